@@ -1,13 +1,16 @@
-"""A large file is counted on a second core, and must give what the same bytes give in a pipe."""
+"""A large file is read on two cores, and must give what the same bytes give in a pipe."""
 
 import hashlib
 import os
+import sys
 import time
 
 import pytest
 
 from agent_logs import Rollout, Transcript
+from bee.stream.context import Context
 from bee.usage.forked import forked
+from bee.usage.formats import read_log
 from support import spawn
 
 FILLER = "Größe 🐝\n" * 700_000
@@ -35,8 +38,9 @@ def without_paths(records):
         (lambda data: data.replace(b"\n", b"\nnoise\n", 1), ["damaged-line"]),
         (lambda data: data.replace("ö".encode(), b"\xf6", 1), ["undecodable"]),
         (lambda data: data.replace(b"/srv/shop", b"/srv/sh\xf6p"), ["undecodable"]),
+        (lambda data: data + "🐝".encode()[:2], ["undecodable", "torn-line"]),
     ],
-    ids=["clean", "crlf", "torn", "damaged", "undecodable-output", "undecodable-folder"],
+    ids=["clean", "crlf", "torn", "damaged", "undecodable-output", "undecodable-folder", "torn-character"],
 )
 def test_a_large_file_gives_what_a_pipe_gives(tmp_path, make, change, issues):
     data = change(make().text.encode())
@@ -45,6 +49,45 @@ def test_a_large_file_gives_what_a_pipe_gives(tmp_path, make, change, issues):
     assert (named.issue_codes, named.exit_code) == (issues, 5 if issues else 0)
     assert without_paths(named.records) == without_paths(piped.records)
     assert named.summary["rawSha256"] == hashlib.sha256(data).hexdigest()
+
+
+def test_a_line_over_the_limit_is_named_as_such(tmp_path):
+    (log := tmp_path / "log.jsonl").write_text(codex().shell("ls", "x" * (65 << 20)).text)
+    done = spawn("bee-rollout", log)
+    assert (done.issue_codes, done.exit_code, done.summary["consumed"]["total"]) == (["line-too-long"], 5, 1940)
+
+
+def test_a_large_log_keeps_to_max_bytes(tmp_path):
+    (log := tmp_path / "log.jsonl").write_text(codex().text)
+    done = spawn("bee-rollout", log, "--max-bytes", "9000000")
+    assert (done.issue_codes, done.exit_code) == (["too-large"], 5)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_large_log_that_grows_while_it_is_counted_is_incomplete(tmp_path):
+    (path := tmp_path / "log.jsonl").write_text(codex().text)
+    pending = [b"\n"]
+
+    def grow_at_the_last_request(data):
+        if b'"input_tokens":900' in data and pending:
+            with path.open("ab") as file:
+                file.write(pending.pop())
+
+    with Context().open(str(path)) as source:
+        source.observers.append(grow_at_the_last_request)
+        assert list(read_log(source).faults) == ["changed"]
+
+
+def test_only_the_progress_line_may_run_beside_a_fork():
+    program = """
+import threading
+from bee.stream.progress import Progress, other_threads_work
+Progress("bee-rollout")
+print(other_threads_work())
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+print(other_threads_work())
+"""
+    assert spawn(sys.executable, "-c", program).raw.split() == [b"False", b"True"]
 
 
 def test_a_request_in_a_large_and_a_small_log_counts_once(tmp_path):
@@ -56,7 +99,7 @@ def test_a_request_in_a_large_and_a_small_log_counts_once(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-@pytest.mark.parametrize(("job", "expected"), [(lambda: [7], [7]), (lambda: 1 / 0, None), (lambda: os._exit(9), None)])
+@pytest.mark.parametrize(("job", "expected"), [(lambda: "7", "7"), (lambda: 1 / 0, ""), (lambda: os._exit(9), "")])
 def test_a_forked_job_answers_or_is_known_to_have_failed(job, expected):
     with forked(job) as answer:
         assert answer() == expected

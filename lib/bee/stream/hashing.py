@@ -13,6 +13,7 @@ class OverlappedHash:
     """Gathers chunks and hashes them on another core, while the caller parses the next ones."""
 
     def __init__(self) -> None:
+        self.has_spare_core = True
         self._hash = hashlib.sha256()
         self._gathered: list[bytes] = []
         self._gathered_size = 0
@@ -21,7 +22,9 @@ class OverlappedHash:
     def update(self, data: bytes) -> None:
         self._gathered.append(data)
         self._gathered_size += len(data)
-        if self._gathered_size >= _WORTH_A_THREAD:
+        if not self.has_spare_core:
+            self._hash.update(self._next_batch())
+        elif self._gathered_size >= _WORTH_A_THREAD:
             from threading import Thread
 
             self._busy = Thread(target=self._hash.update, args=[self._next_batch()])

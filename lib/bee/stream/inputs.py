@@ -70,6 +70,7 @@ class Input:
         self._raw = _Metered(file, self.observers)
         self._reader: Readable = self._raw
         self._delivered = 0
+        self._known_sha256: str | None = None
         self._stamp = self._current_stamp()
 
     @property
@@ -85,7 +86,7 @@ class Input:
     @property
     def sha256(self) -> str:
         """The hash of the raw bytes read so far."""
-        return self._raw.hash.hexdigest()
+        return self._known_sha256 or self._raw.hash.hexdigest()
 
     def fault(self, code: str, message: str, line: int | None = None) -> BeeError:
         return BeeError(code, message, self.path, line)
@@ -113,9 +114,23 @@ class Input:
             raise self.fault("too-large", f"larger than {self.max_bytes} bytes; raise --max-bytes to read it")
         if size and not data and not self.exhausted:
             self.exhausted = True
-            if self._current_stamp() != self._stamp:
+            if self.has_changed():
                 raise self.fault("changed", "it changed while it was read; wait for its writer and run again")
         return data
+
+    def has_changed(self) -> bool:
+        return self._current_stamp() != self._stamp
+
+    def checked_sha256(self, size: int) -> str:
+        """Decode and hash it all, on one core. This raises what reading its text would."""
+        self._raw.hash.has_spare_core = False
+        for _ in self.text_chunks(size):
+            pass
+        return self.sha256
+
+    def mark_read(self, sha256: str) -> None:
+        """For a file that was read to its end by other means, and has not changed."""
+        self._known_sha256, self._raw.size, self.exhausted = sha256, self.expected_size, True
 
     def chunks(self, size: int = CHUNK_BYTES) -> Iterator[bytes]:
         while data := self.read(size):

@@ -5,6 +5,12 @@ import threading
 import time
 
 _QUIET_SECONDS = 2.0
+_THREAD_NAME = "bee-progress"
+
+
+def other_threads_work() -> bool:
+    """Whether a thread besides this one does more than show progress."""
+    return sum(thread.name != _THREAD_NAME for thread in threading.enumerate()) > 1
 
 
 class Progress:
@@ -14,7 +20,7 @@ class Progress:
         self._command = command
         self._bytes = 0
         self._stopped = threading.Event()
-        self._thread = threading.Thread(target=self._show, daemon=True)
+        self._thread = threading.Thread(target=self._show, name=_THREAD_NAME, daemon=True)
         self._thread.start()
 
     def observe(self, data: bytes) -> None:

@@ -3,12 +3,11 @@
 import io
 import os
 import re
-from collections import deque
 from functools import partial
 from itertools import islice
 
 from bee.stream.inputs import MAX_LINE_BYTES, Input
-from bee.stream.problems import BeeError, unreadable
+from bee.stream.problems import BeeError
 from bee.usage.claude import ClaudeLog
 from bee.usage.codex import CodexLog
 from bee.usage.forked import can_fork, forked
@@ -81,7 +80,9 @@ def read_log(source: Input, harness: str | None = None, *, with_tools: bool = Fa
     """What was read before a fault is kept, with the fault in `faults`. `head_only` reads just whose log it is."""
     log = _new_log(source, harness, with_tools)
     if not head_only and source.location and _is_large_and_plain(source) and can_fork():
-        return _count_on_two_cores(log, source, source.location)
+        if _counted_on_two_cores(log, source, source.location):
+            return log
+        log = type(log)(source.path, with_tools)
     return _count(log, source, head_only)
 
 
@@ -100,30 +101,31 @@ def _count(log: Log, source: Input, head_only: bool = False) -> Log:
 
 
 def _is_large_and_plain(source: Input) -> bool:
-    return source.expected_size >= _WORTH_A_CORE and source.encoding is None and source.peek(1) == b"{"
+    is_large = _WORTH_A_CORE <= source.expected_size <= source.max_bytes
+    return is_large and source.encoding is None and source.peek(1) == b"{"
 
 
-def _count_on_two_cores(log: Log, source: Input, location: str) -> Log:
-    """One core hashes and checks the file while another counts it. If either objects, it is counted as usual."""
-    with forked(partial(_count_if_flawless, log, location)) as answer:
-        try:
-            deque(source.text_chunks(_BLOCK_BYTES, log.note), maxlen=0)
-        except BeeError as error:
-            log.note(error)
-        counted = None if log.faults else answer()
-    if counted:
-        return counted
+def _counted_on_two_cores(log: Log, source: Input, location: str) -> bool:
+    """This core counts the file while another decodes and hashes it. If that fails, `source` is still unread."""
     try:
-        with open(location, "rb") as file:
-            return _count(log, Input(file, source.path, max_bytes=source.max_bytes))
-    except OSError as error:
-        raise unreadable(error, source.path) from None
+        with forked(partial(_checked_sha256, source, location)) as answer, open(location, "rb", _BLOCK_BYTES) as file:
+            lines = iter(partial(file.readline, MAX_LINE_BYTES), b"")
+            while some := list(islice(lines, 64)):
+                log.feed(some)
+                if log.faults and MAX_LINE_BYTES in map(len, some):
+                    return False
+                for observe in source.observers:
+                    observe(b"".join(some))
+            log.finish()
+            sha256 = answer()
+    except OSError:
+        return False
+    if not sha256 or source.has_changed():
+        return False
+    source.mark_read(sha256)
+    return True
 
 
-def _count_if_flawless(log: Log, location: str) -> Log | None:
-    with open(location, "rb", _BLOCK_BYTES) as file:
-        lines = iter(partial(file.readline, MAX_LINE_BYTES), b"")
-        while not log.faults and (some := list(islice(lines, 64))):
-            log.feed(some)
-    log.finish()
-    return None if log.faults else log
+def _checked_sha256(source: Input, location: str) -> str:
+    with open(location, "rb", 0) as file:
+        return Input(file, source.path, max_bytes=source.max_bytes).checked_sha256(_BLOCK_BYTES)
