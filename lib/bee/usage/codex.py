@@ -25,6 +25,7 @@ from bee.usage.records import LatestResponse
 from bee.usage.snapshots import RunningCounter, fingerprint
 
 _NO_PAYLOAD = Payload()
+_NULL_BYTES = len(b"null")
 _BARE_TYPES = (None, "message", "reasoning", "function_call", "function_call_output", "local_shell_call")
 
 
@@ -39,6 +40,12 @@ class CodexLog(Log):
 
     harness = "codex"
     decoder = msgspec.json.Decoder(Line)
+    # Past thirty attributes in its dictionary, CPython finds each of an object's more slowly.
+    __slots__ = (
+        "_context_from_record", "_copies_parent", "_counter", "_fingerprints", "_has_meta", "_inheriting",
+        "_latest_info", "_latest_record", "_limits", "_marked", "_records", "_snapshot_rows",
+        "_snapshots_since_records", "_turn", "_turns", "forked_from",
+    )  # fmt: skip
 
     def __init__(self, path: str, with_tools: bool = False) -> None:
         super().__init__(path, with_tools)
@@ -75,17 +82,19 @@ class CodexLog(Log):
             except (ValueError, RecursionError):
                 self._salvage(number, data)
                 continue
-            kind, payload = line.type, line.payload or _NO_PAYLOAD
-            if kind == "response_item":
-                if with_tools:
-                    self._item(payload.type, number, data)
-            elif kind == "event_msg":
+            kind = line.type
+            if kind == "response_item" and not with_tools:
+                continue
+            payload = line.payload or _NO_PAYLOAD
+            if kind == "event_msg":
                 if payload.type == "token_count":
                     self._snapshot(payload, line.timestamp, number, data)
                 elif payload.type not in PLAIN_EVENTS:
                     self._event(payload, number, data)
             elif kind == "token_usage_record":
                 self._record(payload, line.timestamp, number)
+            elif kind == "response_item":
+                self._item(payload.type, number, data)
             else:
                 self._other(line, payload, number, data)
 
@@ -151,7 +160,7 @@ class CodexLog(Log):
 
     def _snapshot(self, payload: Payload, time: str | None, number: int, data: bytes) -> None:
         info = payload.info
-        if len(payload.rate_limits) > len("null"):
+        if len(payload.rate_limits) > _NULL_BYTES:
             self._limits = payload.rate_limits
         if info is None:
             self._counter.restart()
