@@ -1,7 +1,8 @@
-"""bee-rollout beside ccusage, on one long log of each harness."""
+"""bee-rollout beside ccusage, on long logs of each harness."""
 
 import json
 import random
+import shlex
 import sys
 
 from harness import CHECKOUT, Row
@@ -10,6 +11,8 @@ sys.path.append(str(CHECKOUT / "tests"))
 from agent_logs import Rollout, Transcript
 
 _LIMITS = {"primary": {"used_percent": 12.0, "window_minutes": 300, "resets_at": 1800000000}}
+_CODEX_NAME = "sessions/2026/05/28/rollout-2026-05-28T20-26-40-{}.jsonl"
+_HASH_ALONE = "import hashlib, sys; hashlib.file_digest(open(sys.argv[1], 'rb'), 'sha256')"
 
 
 def _outputs(chance):
@@ -27,6 +30,10 @@ def _codex_step(log, chance, output):
     log.request(chance.randrange(20_000, 90_000), chance.randrange(20_000), 300, 100, rate_limits=_LIMITS)
 
 
+def _wordy_codex_step(log, chance, output):
+    _codex_step(log, chance, output * 7)
+
+
 def _claude_step(log, chance, output):
     figures, message = (5, chance.randrange(2000), chance.randrange(90_000), 300), f"msg_{chance.getrandbits(96):x}"
     log.request(*figures, id=message, content=[{"type": "thinking", "signature": chance.randbytes(400).hex()}])
@@ -36,7 +43,7 @@ def _claude_step(log, chance, output):
 def write_log(path, log, step, size):
     chance = random.Random(1)
     outputs = _outputs(chance)
-    path.parent.mkdir(parents=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
         while file.tell() < size:
             log.turn()
@@ -53,9 +60,10 @@ def rows(bench):
     ccusage.chmod(0o755)
     bench.env |= {"CODEX_HOME": str(bench.folder / "codex"), "CLAUDE_CONFIG_DIR": str(bench.folder / "claude")}
     megabytes = 200 * bench.scale
-    for harness, name, log, step in (
-        ("codex", "sessions/2026/05/28/rollout-2026-05-28T20-26-40-{}.jsonl", Rollout(), _codex_step),
-        ("claude", "projects/shop/{}.jsonl", Transcript(), _claude_step),
+    for harness, kind, name, log, step in (
+        ("codex", "codex log", _CODEX_NAME, Rollout(), _codex_step),
+        ("codex", "codex log of long outputs", _CODEX_NAME, Rollout(), _wordy_codex_step),
+        ("claude", "claude log", "projects/shop/{}.jsonl", Transcript(), _claude_step),
     ):
         path = bench.folder / harness / name.format(log.id)
         write_log(path, log, step, megabytes * 10**6)
@@ -63,7 +71,13 @@ def rows(bench):
         consumed = json.loads(bench.output(ours, (0,)).splitlines()[-1])["consumed"]
         totals = json.loads(bench.output(theirs, (0,)))["totals"]
         assert (consumed["total"], consumed["output"]) == (totals["totalTokens"], totals["outputTokens"])
-        bee, peer = bench.race(ours, theirs, runs=21 if bench.scale == 1 else 3)
+        beside = {}
+        if bench.scale == 1 and step is _wordy_codex_step:
+            beside["that log's SHA-256 alone, in Python"] = [sys.executable, "-c", _HASH_ALONE, path]
+        elif bench.scale == 1:
+            beside["the same from a pipe"] = f"cat {shlex.quote(str(path))} | bee-rollout"
+        bee, peer, *others = bench.race(ours, theirs, *beside.values(), runs=21 if bench.scale == 1 else 3)
         ceiling = 80 if bench.scale == 1 else None
-        yield Row(f"bee-rollout, {megabytes} MB {harness} log", bee, "ccusage", peer, 1.5, ceiling)
+        yield Row(f"bee-rollout, {megabytes} MB {kind}", bee, "ccusage", peer, 1.5, ceiling)
+        yield from (Row(job, timing, "ccusage", peer) for job, timing in zip(beside, others, strict=True))
         path.unlink()
