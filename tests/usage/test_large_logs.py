@@ -12,6 +12,7 @@ from bee.stream.context import Context
 from bee.usage.forked import forked
 from bee.usage.formats import read_log
 from support import spawn
+from workspace_support import with_peak_megabytes
 
 FILLER = "Größe 🐝\n" * 700_000
 
@@ -55,6 +56,16 @@ def test_a_line_over_the_limit_is_named_as_such(tmp_path):
     (log := tmp_path / "log.jsonl").write_text(codex().shell("ls", "x" * (65 << 20)).text)
     done = spawn("bee-rollout", log)
     assert (done.issue_codes, done.exit_code, done.summary["consumed"]["total"]) == (["line-too-long"], 5, 1940)
+
+
+def test_a_run_of_long_lines_is_not_held_at_once(tmp_path):
+    log = codex()
+    for _ in range(40):
+        log.shell("base64 screenshot.png", "x" * 2_000_000)
+    (path := tmp_path / "log.jsonl").write_text(log.text)
+    done, megabytes = with_peak_megabytes("bee-rollout", path)
+    assert done.summary["consumed"]["total"] == 1940
+    assert megabytes < 60
 
 
 def test_a_large_log_keeps_to_max_bytes(tmp_path):

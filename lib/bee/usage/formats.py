@@ -4,7 +4,6 @@ import io
 import os
 import re
 from functools import partial
-from itertools import islice
 
 from bee.stream.inputs import MAX_LINE_BYTES, Input
 from bee.stream.problems import BeeError
@@ -19,7 +18,7 @@ HARNESSES: dict[str, type[Log]] = {"codex": CodexLog, "claude": ClaudeLog}
 _HEAD_BYTES = 1 << 17
 _SKIMMED_BYTES = 1 << 15
 # One emoji makes a decoded block four times as large, and larger blocks then fragment the heap.
-_BLOCK_BYTES = 1 << 17
+_BLOCK_BYTES = 1 << 16
 _WORTH_A_CORE = 1 << 23
 # Quotes within strings are escaped, so these match only a line's own keys.
 _SIGNS = (
@@ -108,14 +107,13 @@ def _is_large_and_plain(source: Input) -> bool:
 def _counted_on_two_cores(log: Log, source: Input, location: str) -> bool:
     """This core counts the file while another decodes and hashes it. If that fails, `source` is still unread."""
     try:
-        with forked(partial(_checked_sha256, source, location)) as answer, open(location, "rb", _BLOCK_BYTES) as file:
-            lines = iter(partial(file.readline, MAX_LINE_BYTES), b"")
-            while some := list(islice(lines, 64)):
-                log.feed(some)
-                if log.faults and MAX_LINE_BYTES in map(len, some):
+        with forked(partial(_checked_sha256, source, location)) as answer, open(location, "rb") as file:
+            while block := file.read(_BLOCK_BYTES) + file.readline(MAX_LINE_BYTES):
+                if len(block) >= MAX_LINE_BYTES:
                     return False
+                log.feed(io.BytesIO(block).readlines())
                 for observe in source.observers:
-                    observe(b"".join(some))
+                    observe(block)
             log.finish()
             sha256 = answer()
     except OSError:
