@@ -114,6 +114,7 @@ def _counted_on_two_cores(log: Log, source: Input, location: str) -> bool:
                 log.feed(io.BytesIO(block).readlines())
                 for observe in source.observers:
                     observe(block)
+                del block  # It may hold a line of megabytes, and so may the next.
             log.finish()
             sha256 = answer()
     except OSError:
