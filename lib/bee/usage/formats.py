@@ -4,6 +4,7 @@ import io
 import os
 import re
 from functools import partial
+from typing import BinaryIO
 
 from bee.stream.inputs import MAX_LINE_BYTES, Input
 from bee.stream.problems import BeeError
@@ -19,6 +20,7 @@ _HEAD_BYTES = 1 << 17
 _SKIMMED_BYTES = 1 << 15
 # One emoji makes a decoded block four times as large, and larger blocks then fragment the heap.
 _BLOCK_BYTES = 1 << 16
+_RAW_BLOCK_BYTES = 1 << 18
 _WORTH_A_CORE = 1 << 23
 # Quotes within strings are escaped, so these match only a line's own keys.
 _SIGNS = (
@@ -108,13 +110,9 @@ def _counted_on_two_cores(log: Log, source: Input, location: str) -> bool:
     """This core counts the file while another decodes and hashes it. If that fails, `source` is still unread."""
     try:
         with forked(partial(_checked_sha256, source, location)) as answer, open(location, "rb") as file:
-            while block := file.read(_BLOCK_BYTES) + file.readline(MAX_LINE_BYTES):
-                if len(block) >= MAX_LINE_BYTES:
+            while block := file.read(_RAW_BLOCK_BYTES):
+                if not _feed_to_line_end(log, source, block, file):
                     return False
-                log.feed(io.BytesIO(block).readlines())
-                for observe in source.observers:
-                    observe(block)
-                del block  # It may hold a line of megabytes, and so may the next.
             log.finish()
             sha256 = answer()
     except OSError:
@@ -122,6 +120,18 @@ def _counted_on_two_cores(log: Log, source: Input, location: str) -> bool:
     if not sha256 or source.has_changed():
         return False
     source.mark_read(sha256)
+    return True
+
+
+def _feed_to_line_end(log: Log, source: Input, block: bytes, file: BinaryIO) -> bool:
+    """The block and the rest of its last line, unless that is too long. Joined first, all would be copied again."""
+    lines, rest = io.BytesIO(block).readlines(), b"" if block.endswith(b"\n") else file.readline(MAX_LINE_BYTES)
+    if len(lines[-1]) + len(rest) >= MAX_LINE_BYTES:
+        return False
+    lines[-1] += rest
+    log.feed(lines)
+    for observe in source.observers:
+        observe(block + rest)
     return True
 
 
