@@ -9,6 +9,7 @@ import pytest
 
 from agent_logs import Rollout, Transcript
 from bee.stream.context import Context
+from bee.usage import formats
 from bee.usage.forked import forked
 from bee.usage.formats import read_log
 from support import spawn
@@ -50,6 +51,16 @@ def test_a_large_file_gives_what_a_pipe_gives(tmp_path, make, change, issues):
     assert (named.issue_codes, named.exit_code) == (issues, 5 if issues else 0)
     assert without_paths(named.records) == without_paths(piped.records)
     assert named.summary["rawSha256"] == hashlib.sha256(data).hexdigest()
+
+
+@pytest.mark.parametrize("past_the_block", [-1, 0, 1, 2])
+def test_a_line_may_end_where_a_block_does(tmp_path, past_the_block):
+    first, *rest = codex().text.encode().splitlines()
+    padded = first.ljust(formats._RAW_BLOCK_BYTES + past_the_block - 2)
+    (log := tmp_path / "log.jsonl").write_bytes(b"\r\n".join([padded, *rest, b"noise", b""]))
+    done = spawn("bee-rollout", log)
+    assert (done.issue_codes, done.summary["issues"][0]["line"]) == (["damaged-line"], len(rest) + 2)
+    assert done.summary["consumed"]["total"] == 1940
 
 
 def test_a_line_over_the_limit_is_named_as_such(tmp_path):
