@@ -41,6 +41,13 @@ def test_a_torn_last_line_keeps_what_came_before():
     assert (result.summary["consumed"]["total"], result.summary["consumed"]["lowerBound"]) == (1940, True)
 
 
+@each_log
+def test_lines_that_end_in_a_lone_cr_are_named_as_the_cause(log):
+    result = run("rollout", stdin=log.text.replace("\n", "\r")).assert_valid()
+    assert (result.exit_code, result.issue_codes, result.summary["consumed"]) == (5, ["damaged-line"], None)
+    assert "lone CR" in result.summary["issues"][0]["message"]
+
+
 @pytest.mark.parametrize("line", ["SECRET", "[1]", '{"type":"response_item","payload":{"a', '{"a":' + "[" * 99999])
 def test_a_damaged_line_is_named_and_the_rest_is_read(line):
     result = run("rollout", stdin="".join([*CODEX.lines[:2], line + "\n", *CODEX.lines[2:]])).assert_valid()

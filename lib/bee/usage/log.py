@@ -113,7 +113,9 @@ class Log:
 
     def _damaged(self, number: int, line: bytes) -> None:
         self.damaged_lines += 1
-        if line.endswith(b"\n"):
+        if b"}\r{" in line:
+            self.fault("damaged-line", "its lines end in a lone CR; convert them with `tr '\\r' '\\n'`", number)
+        elif line.endswith(b"\n"):
             self.fault("damaged-line", "not a JSON object; the figures leave out every such line", number)
         else:
             self.fault("torn-line", "the last line is cut off; run again once the agent has written it", number)
