@@ -69,6 +69,16 @@ def test_a_line_over_the_limit_is_named_as_such(tmp_path):
     assert (done.issue_codes, done.exit_code, done.summary["consumed"]["total"]) == (["line-too-long"], 5, 1940)
 
 
+def test_a_run_of_long_lines_is_not_held_at_once(tmp_path):
+    log = codex()
+    for _ in range(40):
+        log.shell("base64 screenshot.png", "x" * 2_000_000)
+    (path := tmp_path / "log.jsonl").write_text(log.text)
+    done, megabytes = with_peak_megabytes("bee-rollout", path)
+    assert done.summary["consumed"]["total"] == 1940
+    assert megabytes < 60
+
+
 def peak_with_screenshots(path, count):
     log = Rollout().turn()
     for _ in range(count):
@@ -79,8 +89,7 @@ def peak_with_screenshots(path, count):
     return megabytes
 
 
-def test_a_run_of_long_lines_is_not_held_at_once(tmp_path):
-    # The peak itself depends on the interpreter and its allocator; its growth does not.
+def test_memory_does_not_grow_with_the_log(tmp_path):
     few, many = (peak_with_screenshots(tmp_path / "log.jsonl", count) for count in (4, 40))
     assert many - few < 20, "the longer log has 144 MB more"
 

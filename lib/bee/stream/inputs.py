@@ -1,5 +1,6 @@
 """One input, read once: hashed, bounded, decoded and watched for change."""
 
+import io
 import os
 import stat
 from collections.abc import Callable, Iterator
@@ -172,20 +173,20 @@ class Input:
         self, size: int = CHUNK_BYTES, on_undecodable: Callable[[BeeError], None] | None = None
     ) -> Iterator[bytes]:
         """The text as UTF-8, in blocks of whole lines. Only the last may lack its line end."""
-        pending: list[bytes] = []
-        pending_size = 0
+        # It hands its bytes over without a copy, so a line of megabytes is held once.
+        pending = io.BytesIO()
         for text in self.text_chunks(size, on_undecodable):
             data = text.encode()
             end = data.rfind(b"\n") + 1
-            if pending_size + (data.find(b"\n") if end else len(data)) > MAX_LINE_BYTES:
+            if pending.tell() + (data.find(b"\n") if end else len(data)) > MAX_LINE_BYTES:
                 raise self.fault("line-too-long", "a line is longer than 64 MiB; split it")
             if end:
-                yield b"".join([*pending, data[:end]])
-                pending, pending_size = [], 0
-            pending.append(data[end:])
-            pending_size += len(data) - end
-        if pending_size:
-            yield b"".join(pending)
+                pending.write(memoryview(data)[:end])
+                yield pending.getvalue()
+                pending = io.BytesIO()
+            pending.write(data[end:])
+        if pending.tell():
+            yield pending.getvalue()
 
     def lines(self) -> Iterator[bytes]:
         """Each line as UTF-8, without its LF or CRLF."""
