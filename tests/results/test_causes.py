@@ -55,3 +55,15 @@ def test_a_trace_given_as_the_message_is_told_by_its_last_line(bee):
 def test_as_text_repeats_take_a_name_each(bee):
     lines = bee("trx", "--as", "text", stdin=three_causes(3)).stdout.splitlines()
     assert lines[-5:-3] == ["shop/prices.py:12: failed tests.test_cart.test_price[1]", "  and test_price[2]"]
+
+
+def test_jvm_files_of_one_name_in_two_packages_are_two_causes(bee):
+    traces = [f"java.lang.IllegalStateException\n\tat shop.{package}.Util.run(Util.java:7)" for package in "aab"]
+    report = junit(*(case("t", failure("", trace), classname="AllTests") for trace in traces), attributes="")
+    assert [it.get("causeSize") for it in bee("trx", stdin=report).records] == [2, 1, None]
+
+
+def test_a_test_that_both_passes_and_fails_is_not_fixed(bee):
+    failing = case("t", failure("wrong"))
+    now = junit(case("t"), case("other"), failing, attributes="")
+    assert bee("trx", "--baseline", write("old.xml", junit(failing)), stdin=now).summary["counts"]["fixed"] == 0

@@ -143,3 +143,30 @@ def test_source_is_not_shown_in_place_of_its_finding(bee):
     finding, summary = bee("trx", stdin=junit(pytest_failure("t", "E", "m", "d/" * 900 + "a.py", 1))).raw.splitlines()
     source = b'{"type":"source","path":"a.py","line":1,"endLine":1,"text":"x"}'
     assert bee("truncate", "--budget", 1500, stdin=b"\n".join([finding, source, summary])).records == []
+
+
+def test_text_keeps_a_quarter_of_the_room_beside_more_failures_than_fit(bee):
+    many = junit(*(pytest_failure(f"t{n}", "KeyError", "k", "a.py", n + 1) for n in range(200)))
+    stream = bee("trx", "--chain", write("r.xml", many), stdin=numbered(9000)).raw
+    result = bee("truncate", "--budget", 4000, stdin=stream)
+    assert 500 < len(shown_text(result)) < 1000 and result.summary["output"]["omittedByType"]["test"] > 100
+
+
+@pytest.mark.parametrize("good_news", ["checked: 0 errors", "no failures", "errors: 0", "failed=0"])
+def test_good_news_is_no_alarm(bee, good_news):
+    def is_kept(line):
+        return line in shown_text(bee("truncate", "--budget", 1200, stdin=f"{numbered(3000)}{line}\n{numbered(3000)}"))
+
+    assert not is_kept(good_news) and is_kept(good_news.replace("0", "3").replace("no", "3"))
+
+
+def test_an_error_comes_with_the_lines_around_it(bee):
+    around = "two before\none before\nstep ERROR now\none after\ntwo after\nthree after"
+    log = f"{numbered(3000)}too early\n{around}\ntoo late\n{numbered(3000)}"
+    assert around in [it["text"] for it in bee("truncate", "--budget", 1500, stdin=log).of("text")]
+
+
+def test_distinct_errors_get_more_room_than_the_start_and_the_end_together(bee):
+    errors = "".join(f"step {chr(97 + n % 26)}{chr(97 + n // 26)} ERROR now\n" for n in range(300))
+    text = shown_text(bee("truncate", "--budget", 3000, stdin=numbered(3000) + errors + numbered(3000)))
+    assert text.count("ERROR") > text.count("compiling") > 0
