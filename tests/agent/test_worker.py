@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from bee.stream.config import user_config_path
+from bee.state.config import user_config_path
 from scripted_server import calls, fails, says
 from support import CHECKOUT, shell, write
 

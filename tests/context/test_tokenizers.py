@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bee.context.tokens import counter_for, counter_named
-from bee.stream.config import Config
+from bee.state.config import Config
 from bee.stream.context import Context
 from bee.stream.problems import BeeError
 from support import run, spawn, write

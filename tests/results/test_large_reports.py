@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bee.stream import xml
+from bee.files import xml
 from reports import case, failure, junit, trx, trx_result
 from support import run
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bee.files.globs import Globs
 from bee.store.scope import Scope, key_of
-from bee.stream.globs import Globs
 from bee.stream.problems import UsageError
 from stores import add, delivered, load, ok, selected
 from support import run, spawn, units

@@ -118,7 +118,7 @@ def test_a_large_log_that_grows_while_it_is_counted_is_incomplete(tmp_path):
 def test_only_the_progress_line_may_run_beside_a_fork():
     program = """
 import threading
-from bee.stream.progress import Progress, other_threads_work
+from bee.cli.progress import Progress, other_threads_work
 Progress("bee-rollout")
 print(other_threads_work())
 threading.Thread(target=threading.Event().wait, daemon=True).start()

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bee.budget.output import render
 from bee.stream.context import Context
 from bee.stream.forms import FORMS
-from bee.stream.output import render
 from bee.workspace.changes import carry_out
 from bee.workspace.records import WriteSummary
 from mutations import as_people_save_it, damaged

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from typing import Any
 
+from bee.budget.output import LEAST_BUDGET
 from bee.cli.definition import Flag, load_command
 from bee.stream.context import STDIN_NAMES, Context
 from bee.stream.entries import Item
 from bee.stream.inputs import Input
-from bee.stream.output import LEAST_BUDGET
 from bee.stream.problems import UsageError
 from bee.stream.reading import StreamReader
 from bee.workspace.paths import locate

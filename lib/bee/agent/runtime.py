@@ -11,8 +11,8 @@ from msgspec.structs import astuple
 from bee.agent.endpoint import Endpoint, Message, Reply
 from bee.agent.records import StopReason, Usage
 from bee.agent.toolbox import Toolbox
+from bee.budget.output import DEFAULT_BUDGET
 from bee.context.tokens import TokenCounter
-from bee.stream.output import DEFAULT_BUDGET
 from bee.stream.problems import BeeError
 from bee.workspace.manager import Approve, ToolResult
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from bee.agent.readers import BUDGET, lower_budget, reader_tools
+from bee.budget.recall import recall_stream
 from bee.stream.entries import Item
 from bee.stream.problems import BeeError, UsageError
-from bee.stream.recall import recall_stream
 from bee.workspace.builtin import BUILTIN_TOOLS
 from bee.workspace.manager import Tool, ToolCall, ToolManager, ToolResult
 from bee.workspace.tools import Arguments, ToolRun

@@ -9,11 +9,11 @@ from typing import Any
 from bee.agent.proposal import check_patch
 from bee.agent.records import Candidate, WorkerCounts, WorkerSummary
 from bee.agent.runtime import Runtime, RuntimeArguments, RuntimeResult
+from bee.budget.output import Output, render
 from bee.context.tokens import counter_for
-from bee.stream.config import Config, Profile
+from bee.state.config import Config, Profile
 from bee.stream.context import Context
 from bee.stream.entries import Entry, Item
-from bee.stream.output import Output, render
 from bee.stream.problems import FINDINGS, BeeError, UsageError
 from bee.stream.reading import StreamReader
 from bee.stream.summary import Summary

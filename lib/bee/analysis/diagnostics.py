@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bee.analysis.records import Diagnostic, DiagnosticCounts
-from bee.analysis.spool import Spool
+from bee.files.spool import Spool
 
 _RANKS = {"error": 0, "warning": 1, "note": 2, "none": 3}
 

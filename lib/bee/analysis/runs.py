@@ -10,11 +10,11 @@ import msgspec
 from msgspec import UNSET, Struct
 
 from bee.analysis.records import Diagnostic, DiagnosticCounts, RunsCounts, RunsSummary, SavedRun
+from bee.state.database import open_database
+from bee.state.folders import ensure_state_folder, find_state_folder
 from bee.stream.context import Context
-from bee.stream.database import open_database
 from bee.stream.entries import Item, encode
 from bee.stream.problems import BeeError, Issue, unreadable
-from bee.stream.state import ensure_state_folder, find_state_folder
 from bee.stream.summary import ExitCode
 
 _FILE = "runs.sqlite"

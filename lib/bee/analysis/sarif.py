@@ -11,9 +11,9 @@ from bee.analysis.json_stream import Event, JsonStream
 from bee.analysis.records import Diagnostic, SarifSummary
 from bee.analysis.sarif_model import ARTIFACT_KEYS, RESULT_KEYS, Result, RunFacts, keys_of
 from bee.analysis.sarif_run import Interpreter, text_of
-from bee.analysis.spool import Spool
+from bee.files.discovery import ReportSearch
+from bee.files.spool import Spool
 from bee.stream.context import Context
-from bee.stream.discovery import ReportSearch
 from bee.stream.entries import Item
 from bee.stream.inputs import Input
 from bee.stream.units import clip

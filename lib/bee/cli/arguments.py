@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 from bee import __version__
+from bee.budget.output import LEAST_BUDGET
 from bee.cli.definition import Action, Command, Flag, Options
 from bee.cli.values import encoding_label, whole_number
 from bee.stream.forms import FORMS
 from bee.stream.inputs import MAX_INPUT_BYTES
-from bee.stream.output import LEAST_BUDGET
 from bee.stream.problems import UsageError
 
 HELP_WIDTH = 80

@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from bee.budget.output import Output
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.forms import DocumentForm, Layout
-from bee.stream.output import Output
 from bee.stream.summary import Summary
 
 Options = SimpleNamespace

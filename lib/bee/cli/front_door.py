@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from bee import __version__
+from bee.budget.output import DEFAULT_BUDGET
 from bee.cli.definition import Command, Handler, Purpose, Run, Verbatim, command_names, load_command
 from bee.cli.runner import run_as_process
-from bee.stream.output import DEFAULT_BUDGET
 from bee.stream.problems import UsageError
 from bee.stream.summary import Summary
 

@@ -8,12 +8,12 @@ from typing import BinaryIO, Literal, TextIO
 
 from msgspec import Struct
 
+from bee.budget.output import DEFAULT_BUDGET, Bounds, Output
 from bee.cli.arguments import NO_BUDGET, HelpRequested, output_options, parse, usage_of
 from bee.cli.definition import Command, Options, Run, Spelling, Verbatim
 from bee.stream.context import Context, internal_error
 from bee.stream.entries import Entry, Item, entry_of
 from bee.stream.forms import form_named, inert
-from bee.stream.output import DEFAULT_BUDGET, Bounds, Output
 from bee.stream.problems import FINDINGS, INCOMPLETE, BeeError, BudgetTooSmall, UsageError
 from bee.stream.records import Record
 from bee.stream.summary import Summary
@@ -62,7 +62,7 @@ class _Call:
         run = Run(options, context, self._output(options))
         run.flush = self._streams.stdout.flush
         if self._streams.stderr.isatty():
-            from bee.stream.progress import Progress
+            from bee.cli.progress import Progress
 
             progress = Progress(self._command.name)
             context.observers.append(progress.observe)

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from bee.code.languages import Language, language_of
+from bee.files.tree import walk
 from bee.stream.context import Context
 from bee.stream.inputs import Input
 from bee.stream.problems import BeeError, Issue, unreadable
 from bee.stream.records import InputFile
-from bee.stream.tree import walk
 
 # A syntax tree takes about fifty times the memory of its text.
 MAX_PARSED_BYTES = 16 << 20

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
+from bee.budget.output import Bounds, Output
 from bee.code.records import COLUMNS, Relation, Symbol
 from bee.stream.entries import Item, encode
 from bee.stream.forms import Form
-from bee.stream.output import Bounds, Output
 from bee.stream.records import Fields
 from bee.stream.units import units
 

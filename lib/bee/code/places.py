@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import takewhile
 from operator import eq
 
+from bee.files.tree import UntrustedPaths, is_inside, walk
 from bee.stream.problems import BeeError
-from bee.stream.tree import UntrustedPaths, is_inside, walk
 
 _LIBRARY_FOLDER = re.compile(r"(?i)(?:site|dist)-packages|node_modules|python[\d.]+t?").fullmatch
 

@@ -1,8 +1,8 @@
 """Flags that the commands for agents share."""
 
+from bee.budget.output import DEFAULT_BUDGET, LEAST_BUDGET
 from bee.cli.definition import Flag
 from bee.cli.values import whole_number
-from bee.stream.output import DEFAULT_BUDGET, LEAST_BUDGET
 
 TOOLS = Flag(
     "--tools",

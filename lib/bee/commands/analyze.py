@@ -2,10 +2,10 @@ from collections.abc import Iterator
 
 from bee.analysis.analyze import ENGINES, analyze
 from bee.analysis.records import AnalyzeSummary
+from bee.budget.output import DEFAULT_BUDGET
 from bee.cli.definition import SPELLED_BUDGETS, Command, Flag, Run, Spelling
 from bee.cli.values import number
 from bee.stream.entries import Item
-from bee.stream.output import DEFAULT_BUDGET
 
 # For the counts and the run's id, which are not known yet.
 _SPARE_UNITS = 60

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
+from bee.budget.output import DEFAULT_BUDGET
 from bee.cli.definition import Command, Flag, Run
 from bee.cli.values import number, whole_number
 from bee.commands._workspace import CONFINE
 from bee.stream.entries import Item
-from bee.stream.output import DEFAULT_BUDGET
 from bee.workspace.command_records import ExecSummary
 from bee.workspace.running.commands import DEFAULT_TIMEOUT, SHELLS, exec_command
 

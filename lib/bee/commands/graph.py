@@ -1,12 +1,12 @@
 from collections.abc import Iterable
 
+from bee.budget.output import LEAST_BUDGET
 from bee.cli.arguments import NO_BUDGET
 from bee.cli.definition import Action, Command, Flag, Options, Run, Spelling
 from bee.cli.values import whole_number
 from bee.code.layouts import GraphLayout
 from bee.code.records import GraphSummary
 from bee.stream.entries import Item
-from bee.stream.output import LEAST_BUDGET
 from bee.stream.problems import UsageError
 
 

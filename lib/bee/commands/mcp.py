@@ -1,10 +1,10 @@
 from importlib.util import find_spec
 
 from bee.agent.records import McpSummary
+from bee.budget.output import DEFAULT_BUDGET
 from bee.cli.arguments import NO_BUDGET
 from bee.cli.definition import Command, Run, Verbatim
 from bee.commands._agent import NO_CONFINE, TOOLS
-from bee.stream.output import DEFAULT_BUDGET
 from bee.stream.problems import UsageError, missing_extra
 
 

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
+from bee.budget.recall import exact_bytes, recall_stream
 from bee.cli.definition import Command, Flag, Run, Verbatim
 from bee.cli.values import line_range
 from bee.stream.entries import Item
-from bee.stream.recall import exact_bytes, recall_stream
 from bee.stream.summary import RecallSummary
 
 

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
 from bee.analysis.records import RunsSummary
+from bee.budget.output import DEFAULT_BUDGET
 from bee.cli.definition import SPELLED_BUDGETS, Action, Command, Flag, Run, Spelling
 from bee.stream.entries import Item
-from bee.stream.output import DEFAULT_BUDGET
 
 
 def _run(run: Run) -> Iterator[Item]:

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
+from bee.budget.output import DEFAULT_BUDGET
 from bee.cli.definition import Command, Flag, Run
 from bee.cli.values import whole_number
 from bee.commands._workspace import file_text
 from bee.stream.entries import Item
-from bee.stream.output import DEFAULT_BUDGET
 from bee.workspace.command_records import StdinSummary
 from bee.workspace.running.commands import DEFAULT_WAIT_MS, DEFAULT_YIELD_MS, write_stdin
 

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
+from bee.budget.output import DEFAULT_BUDGET
 from bee.cli.definition import Command, Flag, Run
 from bee.stream.entries import Item
-from bee.stream.output import DEFAULT_BUDGET
 from bee.stream.reading import pass_through
 from bee.stream.summary import TruncateSummary
 

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
+from bee.budget.output import DEFAULT_BUDGET
 from bee.cli.definition import SPELLED_BUDGETS, Command, Flag, Run, Spelling
 from bee.results.formats import ROOTS
 from bee.results.records import TestSummary
 from bee.results.summarize import summarize_tests
 from bee.stream.entries import Item
-from bee.stream.output import DEFAULT_BUDGET
 
 
 def _run(run: Run) -> Iterator[Item]:

@@ -8,11 +8,11 @@ from itertools import accumulate
 from bee.context.markdown import Block, Heading, lines_of, parts_of
 from bee.context.matching import Matcher
 from bee.context.records import AuditCounts, AuditSummary, Finding, Section
+from bee.files.tree import is_inside, walk
 from bee.stream.context import STDIN_NAMES, Context
 from bee.stream.entries import Item
 from bee.stream.inputs import Input
 from bee.stream.problems import BeeError, unreadable
-from bee.stream.tree import is_inside, walk
 
 MOST_SECTIONS = 200
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc")

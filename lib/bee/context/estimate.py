@@ -11,7 +11,7 @@ from bee.stream.entries import Item
 from bee.stream.units import counted
 
 if TYPE_CHECKING:
-    from bee.stream.config import Prices
+    from bee.state.config import Prices
 
 
 def estimate_tokens(
@@ -32,7 +32,7 @@ def estimate_tokens(
     """
     counter, prices = counter_named(tokenizer), None
     if profile is not None:
-        from bee.stream.config import Config
+        from bee.state.config import Config
 
         config = Config(context)
         settings = config.profile(profile)

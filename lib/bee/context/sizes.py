@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from bee.context.density import Density
 from bee.context.records import Estimate, EstimateCounts
 from bee.context.tokens import TokenCounter, tokens_by_rule
+from bee.files.tree import UntrustedPaths, walk
 from bee.stream.context import STDIN_NAMES, Context
 from bee.stream.entries import DamagedSummary, Entry, parse_entry
 from bee.stream.inputs import Input
 from bee.stream.problems import BeeError, unreadable
 from bee.stream.records import InputFile
 from bee.stream.summary import Summary
-from bee.stream.tree import UntrustedPaths, walk
 from bee.stream.units import units
 
 _SNIFFED_BYTES = 8000

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from bee.stream.units import units
 
 if TYPE_CHECKING:
-    from bee.stream.config import Config
+    from bee.state.config import Config
 
 UNITS_PER_TOKEN = 4
 

@@ -8,8 +8,8 @@ from itertools import compress
 from bee.coverage.model import BranchCounts, FileCoverage
 from bee.coverage.report import HIDDEN_LINE, SMALL, Declared, Report, Unsound, count_of, line_number_of, small_count_of
 from bee.coverage.xml_reader import CoverageXmlReader, Row, plain_counts
+from bee.files.xml import Attributes, Closer
 from bee.stream.units import clip
-from bee.stream.xml import Attributes, Closer
 
 _ABSOLUTE = r"[/\\]|[A-Za-z]:"
 _CONDITIONS = r"\s*+(?:<conditions>(?:\s*+<condition [^<>]*+(?<=/)>)*+\s*+</conditions>\s*+)?+"

@@ -30,7 +30,7 @@ def named_like_report(path: str) -> bool:
 def _root_of(source: Input) -> str | None:
     if not source.peek_text(1 << 10).lstrip().startswith("<"):
         return None
-    from bee.stream.xml import root_element
+    from bee.files.xml import root_element
 
     return root_element(source)
 

@@ -6,8 +6,8 @@ from bee.coverage.model import FileCoverage
 from bee.coverage.records import Totals
 from bee.coverage.report import SMALL, Declared, Report, Unsound, line_number_of, small_count_of
 from bee.coverage.xml_reader import CoverageXmlReader, Row, plain_counts
+from bee.files.xml import Attributes, Closer
 from bee.stream.units import clip
-from bee.stream.xml import Attributes, Closer
 
 # A line, its covered instructions (None if that is not said), and its missed and covered branches.
 Line = tuple[int, int | None, int, int]

@@ -14,7 +14,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from bee.coverage.model import FileCoverage, Origin
-from bee.stream.tree import is_inside
+from bee.files.tree import is_inside
 
 _FOREIGN = r"/|[A-Za-z]:/|\.\./|file:"
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from bee.coverage.report import HIDDEN_LINE, Declared, Report, Unsound, count_of, line_number_of
 from bee.coverage.tally import BranchTally
 from bee.coverage.xml_reader import CoverageXmlReader
-from bee.stream.xml import Attributes, Closer
+from bee.files.xml import Attributes, Closer
 
 _POINT = (
     r'SequencePoint vc="([0-9]++)" uspid="[0-9]++" ordinal="[0-9]++"(?: offset="([0-9]++)")?+ sl="([0-9]++)"'

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from bee.coverage.model import FileCoverage
 from bee.coverage.records import Reason, Unmeasured
+from bee.files.globs import Globs
 from bee.stream.context import Context
-from bee.stream.globs import Globs
 from bee.stream.units import counted
 
 
@@ -107,7 +107,7 @@ def _read_diff(context: Context, diff: str) -> dict[str, set[int] | None] | None
 
 def _from_root(context: Context, changes: dict[str, set[int] | None]) -> dict[str, set[int] | None]:
     """git names files from the top of the checkout, which may lie above the root."""
-    from bee.stream.tree import checkout_top
+    from bee.files.tree import checkout_top
 
     top = checkout_top(context.root) or context.root
 

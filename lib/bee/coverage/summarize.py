@@ -11,8 +11,8 @@ from bee.coverage.records import NOT_APPLICABLE, UNKNOWN, CoverageCounts, Covera
 from bee.coverage.report import add_file
 from bee.coverage.selection import PathFilter, Selection, changed_lines
 from bee.coverage.thresholds import Judge
+from bee.files.discovery import ReportSearch
 from bee.stream.context import STDIN_NAMES, Context
-from bee.stream.discovery import ReportSearch
 from bee.stream.entries import Item
 from bee.stream.problems import UsageError
 from bee.stream.units import counted

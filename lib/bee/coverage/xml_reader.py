@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import msgspec
 
 from bee.coverage.report import Report, Unsound, count_of
-from bee.stream.xml import Attributes, XmlReader
+from bee.files.xml import Attributes, XmlReader
 
 # The values of an element's attributes; "" for one that it lacks.
 Row = tuple[str, ...]

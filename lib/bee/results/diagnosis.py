@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections.abc import Callable
 
-from bee.results.frames import Frame, parse_trace, project_frames
+from bee.findings.frames import Frame, parse_trace, project_frames
 from bee.results.report import Result
 from bee.stream.forms import without_colour
 from bee.stream.units import clip

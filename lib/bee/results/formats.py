@@ -5,10 +5,10 @@ import os
 import re
 from collections.abc import Collection
 
+from bee.files.xml import root_element
 from bee.results.report import Report, ReportReader
 from bee.stream.context import Context
 from bee.stream.inputs import Input
-from bee.stream.xml import root_element
 
 # A format's module has its name, and its reader that name capitalised, with "Reader".
 ROOTS = {

@@ -1,8 +1,8 @@
 """JUnit XML, in the dialects of pytest, Surefire, Jest, gotestsum, nextest, PHPUnit, CTest and others."""
 
+from bee.files.xml import TEXT, Attributes, Closer, Opener
 from bee.results.records import Outcome
 from bee.results.report import ReportReader, Result, counter, joined, seconds_of
-from bee.stream.xml import TEXT, Attributes, Closer, Opener
 
 _STATUSES: dict[str, Outcome] = {
     **dict.fromkeys(("disabled", "notrun", "skipped", "skip", "ignored", "pending", "suppressed"), "skipped"),

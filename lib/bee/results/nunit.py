@@ -1,8 +1,8 @@
 """NUnit 2 and 3."""
 
+from bee.files.xml import Attributes, Closer, Opener
 from bee.results.records import Outcome
 from bee.results.report import ReportReader, Result, counter, seconds_of, start_tag_with
-from bee.stream.xml import Attributes, Closer, Opener
 
 _OUTCOMES: dict[str, Outcome] = {
     **dict.fromkeys(("passed", "success", "warning"), "passed"),

@@ -7,10 +7,10 @@ from collections.abc import Callable, Collection
 
 from msgspec import Struct
 
+from bee.files.xml import ATTRIBUTE, Attributes, Closer, Opener, XmlReader
 from bee.results.records import Outcome
 from bee.stream.inputs import Input
 from bee.stream.problems import Issue
-from bee.stream.xml import ATTRIBUTE, Attributes, Closer, Opener, XmlReader
 
 
 class Result(Struct):

@@ -2,7 +2,7 @@
 
 import re
 
-from bee.results.frames import Trace
+from bee.findings.frames import Trace
 from bee.results.report import Result
 
 _RUNNER_OF_LANGUAGE = {

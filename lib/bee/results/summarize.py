@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import UNSET
 
+from bee.files.discovery import ReportSearch
 from bee.results.formats import looks_like_report, named_like_report, read_report
 from bee.results.records import Outcome, TestCounts, TestSummary, Verdict
 from bee.results.report import Report, Result
 from bee.stream.context import Context
-from bee.stream.discovery import ReportSearch
 from bee.stream.entries import Item
 from bee.stream.units import counted
 

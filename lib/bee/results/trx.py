@@ -3,10 +3,10 @@
 import re
 import sys
 
+from bee.files.xml import ATTRIBUTE, TEXT, Attributes, Closer, Opener
 from bee.results.records import Outcome
 from bee.results.report import ReportReader, Result, counter, start_tag_with
 from bee.stream.problems import Issue
-from bee.stream.xml import ATTRIBUTE, TEXT, Attributes, Closer, Opener
 
 _RESULT_ELEMENTS = (
     "unittestresult", "testresultaggregation", "webtestresult", "generictestresult", "manualtestresult",

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from bee.state.folders import refuse_newer
 from bee.store.interface import oldest_first
 from bee.store.items import StoredItem, checked, checked_name
 from bee.store.manage import count_kinds
@@ -15,7 +16,6 @@ from bee.stream.context import Context
 from bee.stream.entries import Item, decode
 from bee.stream.inputs import Input
 from bee.stream.problems import BeeError, UsageError
-from bee.stream.state import refuse_newer
 
 FORMAT_VERSION = 1
 _MOST_UNITS = 2**53

@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from bee.files.tree import walk
 from bee.store.exports import read_export
 from bee.store.instructions import InstructionFormat, folder_of, is_instruction_file, read_instructions
 from bee.store.interface import Store, Swap, attempts
@@ -21,7 +22,6 @@ from bee.stream.context import STDIN_NAMES, Context
 from bee.stream.entries import Item
 from bee.stream.inputs import Input
 from bee.stream.problems import BeeError, UsageError, unreadable
-from bee.stream.tree import walk
 
 ImportFormat = InstructionFormat | Literal["export"]
 

@@ -15,12 +15,12 @@ from bson.errors import BSONError
 from pymongo import DeleteOne, InsertOne, MongoClient, ReplaceOne, UpdateOne, errors
 from pymongo.database import Database
 
+from bee.state.folders import refuse_newer
 from bee.store.index import Card, decode_cards, entry_for
 from bee.store.interface import Found, Swap, not_initialised
 from bee.store.items import StoredItem
 from bee.store.records import Backend, DeliveryRecord
 from bee.stream.problems import BeeError
-from bee.stream.state import refuse_newer
 
 FORMAT_VERSION = 1
 _DEFAULT_DATABASE = "bee"

@@ -7,14 +7,14 @@ from contextlib import contextmanager
 import msgspec
 from msgspec import Struct
 
+from bee.state.config import Config
+from bee.state.folders import ensure_state_folder, find_state_folder
 from bee.store.interface import Store, not_initialised
 from bee.store.items import checked_name
 from bee.store.project import PROJECT_FILE, default_project, save_project, saved_project
 from bee.store.records import Backend
-from bee.stream.config import Config
 from bee.stream.context import Context
 from bee.stream.problems import BeeError, UsageError
-from bee.stream.state import ensure_state_folder, find_state_folder
 
 SQLITE_FILE = "store.sqlite3"
 

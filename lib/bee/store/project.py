@@ -6,11 +6,11 @@ import re
 import msgspec
 from msgspec import Struct
 
+from bee.files.tree import checkout_top
+from bee.state.folders import atomic_write, refuse_newer
 from bee.store.items import digest
 from bee.store.scope import as_utf8
 from bee.stream.problems import BeeError
-from bee.stream.state import atomic_write, refuse_newer
-from bee.stream.tree import checkout_top
 
 PROJECT_FILE = "project.json"
 FORMAT_VERSION = 1

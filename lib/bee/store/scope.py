@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from bee.files.globs import Globs
 from bee.stream.context import Context
-from bee.stream.globs import Globs
 from bee.stream.problems import UsageError
 
 # These apply even to a request that names no path.

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 
 import msgspec
 
+from bee.state.database import open_database, transaction
 from bee.store.index import Card, IndexEntry, decode_cards, entry_for
 from bee.store.interface import Found, Swap
 from bee.store.items import StoredItem
 from bee.store.records import Backend, DeliveryRecord
-from bee.stream.database import open_database, transaction
 
 _MIGRATIONS = [
     [

@@ -1,1 +1,1 @@
-"""The stream contract: records, summaries, safe input, the budget and the forms of output."""
+"""The stream contract: records, summaries, forms, and the input that every command reads."""

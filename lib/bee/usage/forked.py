@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 
 def can_fork() -> bool:
-    from bee.stream.progress import other_threads_work
+    from bee.cli.progress import other_threads_work
 
     # A forked child could inherit a lock that another thread holds.
     return sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1 and not other_threads_work()

@@ -28,7 +28,7 @@ from bee.usage.selection import LogSearch, start_of
 from bee.usage.tools import ToolOutput, attributions
 
 if TYPE_CHECKING:
-    from bee.stream.config import Prices, Profile
+    from bee.state.config import Prices, Profile
 
 _Spent = dict[Log, list[Spend]]
 
@@ -74,7 +74,7 @@ def _harness(name: str | None) -> str | None:
 def _profile(context: Context, name: str | None) -> "Profile | None":
     if name is None:
         return None
-    from bee.stream.config import Config
+    from bee.state.config import Config
 
     profile = Config(context).profile(name)
     if profile.prices is None:

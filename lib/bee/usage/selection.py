@@ -4,10 +4,10 @@ import os
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from bee.files.discovery import ReportSearch
+from bee.files.tree import is_inside
 from bee.stream.context import Context
-from bee.stream.discovery import ReportSearch
 from bee.stream.inputs import Input
-from bee.stream.tree import is_inside
 from bee.usage.codex import CodexLog
 from bee.usage.formats import looks_like_log, named_like_log, read_log
 from bee.usage.ledger import moment_of

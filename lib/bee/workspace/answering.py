@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterable, Iterator
 
+from bee.budget.output import Bounds, Output
 from bee.stream.context import internal_error
 from bee.stream.entries import Entry, Item, TextChunk, entry_of
-from bee.stream.output import Bounds, Output
 from bee.stream.problems import FINDINGS, BeeError
 from bee.stream.records import Record
 from bee.stream.summary import Summary

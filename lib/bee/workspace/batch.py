@@ -8,11 +8,11 @@ import subprocess
 from collections.abc import Callable, Iterator
 from typing import BinaryIO, cast
 
+from bee.budget.output import Output
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.forms import inert
 from bee.stream.inputs import Input
-from bee.stream.output import Output
 from bee.stream.problems import BeeError, Issue, UsageError
 from bee.stream.summary import ExitCode
 from bee.workspace.manager import Approve, ToolCall, ToolManager, ToolResult

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from bee.budget.output import LEAST_BUDGET
 from bee.stream.entries import Item
-from bee.stream.output import LEAST_BUDGET
 from bee.stream.problems import UsageError
 from bee.workspace.editing import edit_file
 from bee.workspace.listing import find_files, list_dir

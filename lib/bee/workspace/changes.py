@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import nullcontext
 
+from bee.budget.output import Output
 from bee.stream.context import Context
 from bee.stream.entries import Item
-from bee.stream.output import Output
 from bee.stream.problems import BeeError, UsageError, unreadable
 from bee.stream.records import Source
 from bee.workspace.commit import Target, commit, one_writer, status_of

@@ -8,8 +8,8 @@ from functools import partial
 
 from msgspec import Struct
 
+from bee.state.folders import cache_folder, create_beside
 from bee.stream.problems import BeeError
-from bee.stream.state import cache_folder, create_beside
 
 _LOCK_WAIT_SECONDS = 60
 _NEW_FILE_MODE = 0o666

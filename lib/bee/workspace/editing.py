@@ -6,9 +6,9 @@ from itertools import accumulate
 
 from msgspec import Struct
 
+from bee.budget.output import Output
 from bee.stream.context import Context
 from bee.stream.entries import Item
-from bee.stream.output import Output
 from bee.stream.problems import BeeError, UsageError
 from bee.stream.units import counted, split_lines
 from bee.workspace.changes import Mismatch, Plan, carry_out

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Literal
 
+from bee.files.tree import Ignore
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.problems import unreadable
-from bee.stream.tree import Ignore
 from bee.workspace.paths import locate_folder
 from bee.workspace.records import FindSummary, ListSummary, PathEntry
 from bee.workspace.selection import Selection

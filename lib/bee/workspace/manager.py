@@ -11,9 +11,9 @@ from contextlib import suppress
 from itertools import groupby
 from typing import Any, Self, TypeVar
 
+from bee.budget.output import DEFAULT_BUDGET, LEAST_BUDGET, Bounds, Output
 from bee.stream.context import Context
 from bee.stream.forms import FORMS, form_named
-from bee.stream.output import DEFAULT_BUDGET, LEAST_BUDGET, Bounds, Output
 from bee.stream.problems import BeeError, UsageError
 from bee.workspace.answering import answer, failure
 from bee.workspace.builtin import BUILTIN_TOOLS

@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from bee.stream.patterns import compile_pattern
 from bee.stream.problems import BeeError, UsageError
+from bee.text.patterns import compile_pattern
 from bee.workspace.literals import plain_texts, required_literals
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ import os
 import stat
 from typing import BinaryIO
 
+from bee.files.tree import is_inside
 from bee.stream.context import Context
 from bee.stream.problems import BeeError, UsageError, unreadable
-from bee.stream.tree import is_inside
 
 # As git decides it: a NUL within this many bytes makes a file binary.
 SNIFFED = 8000

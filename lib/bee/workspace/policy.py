@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 
-from bee.stream.config import Config
+from bee.state.config import Config
 from bee.stream.context import Context
 from bee.stream.problems import BeeError
 from bee.workspace.shellwords import simple_commands

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from bee.budget.output import Output
 from bee.stream.context import Context
 from bee.stream.entries import Item, entry_of
 from bee.stream.inputs import Input
-from bee.stream.output import Output
 from bee.stream.problems import BudgetTooSmall, Issue
 from bee.stream.records import USEFUL_START, Source
 from bee.stream.summary import Receipt

@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
+from bee.files.globs import Globs
+from bee.files.tree import walk
 from bee.stream.context import Context
-from bee.stream.globs import Globs
 from bee.stream.problems import unreadable
-from bee.stream.tree import walk
 from bee.workspace.records import Skipped, SkipReason
 
 _NAMED_PATHS = 5

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from bee.budget.output import Output
 from bee.stream.context import Context
-from bee.stream.output import Output
 from bee.stream.summary import Summary
 from bee.workspace.running.commands import Caller
 

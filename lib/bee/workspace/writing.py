@@ -3,9 +3,9 @@
 import codecs
 from collections.abc import Iterator
 
+from bee.budget.output import Output
 from bee.stream.context import Context
 from bee.stream.entries import Item
-from bee.stream.output import Output
 from bee.stream.problems import BeeError
 from bee.workspace.changes import Plan, carry_out
 from bee.workspace.commit import Target

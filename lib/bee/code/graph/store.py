@@ -15,10 +15,10 @@ from bee import __version__
 from bee.code.files import files_below, read_source
 from bee.code.graph.facts import GLOBAL_IMPORTS, Facts, Use
 from bee.code.languages import Language, language_of
+from bee.state.database import open_database, transaction
+from bee.state.folders import ensure_state_folder, find_state_folder
 from bee.stream.context import Context
-from bee.stream.database import open_database, transaction
 from bee.stream.problems import BeeError, Issue
-from bee.stream.state import ensure_state_folder, find_state_folder
 
 _MIGRATIONS = [
     [

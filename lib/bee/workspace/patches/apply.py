@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from bee.budget.output import Output
 from bee.stream.context import Context
 from bee.stream.entries import Item
-from bee.stream.output import Output
 from bee.stream.problems import BeeError
 from bee.stream.units import split_lines
 from bee.workspace.changes import Plan, carry_out

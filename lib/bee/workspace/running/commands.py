@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from bee.budget.output import Output
 from bee.stream.context import Context
 from bee.stream.entries import Item
-from bee.stream.output import Output
 from bee.stream.problems import BeeError, Issue, UsageError
 from bee.workspace.command_records import (
     CommandSession,

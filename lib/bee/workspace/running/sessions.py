@@ -12,8 +12,8 @@ from contextlib import suppress
 from typing import Any
 
 import bee
+from bee.state.folders import cache_folder, refuse_newer
 from bee.stream.problems import BeeError
-from bee.stream.state import cache_folder, refuse_newer
 from bee.workspace.running import mailbox as names
 from bee.workspace.running.job import TICK_SECONDS
 from bee.workspace.running.mailbox import FORMAT_VERSION, Mailbox, is_locked, locked

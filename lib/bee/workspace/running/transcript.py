@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bee.stream.entries import TextChunk
 from bee.stream.forms import without_colour
-from bee.stream.patterns import compile_pattern, search_within_time
+from bee.text.patterns import compile_pattern, search_within_time
 from bee.workspace.command_records import OutputCounts
 from bee.workspace.running.mailbox import whole_characters
 

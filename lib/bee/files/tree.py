@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 
+from bee.files.wildcards import expression_of
 from bee.stream.problems import BeeError
-from bee.stream.wildcards import expression_of
 
 PRIVATE_FOLDERS = (".git", ".bee")
 

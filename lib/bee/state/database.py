@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 
+from bee.state.folders import refuse_newer
 from bee.stream.problems import BeeError
-from bee.stream.state import refuse_newer
 
 _WAIT_SECONDS = 60
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
+from bee.files.wildcards import expression_of
 from bee.stream.problems import UsageError
-from bee.stream.wildcards import expression_of
 
 _MOST_ALTERNATIVES = 1000
 

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
+from bee.state.cuts import SavedCut, load_cut, mark_of
 from bee.stream.context import Context
 from bee.stream.entries import Entry, Item, TextChunk
 from bee.stream.inputs import Input, Readable
-from bee.stream.patterns import compile_pattern, search_within_time
 from bee.stream.problems import FINDINGS
 from bee.stream.reading import StreamReader
 from bee.stream.records import Text
-from bee.stream.saved import SavedCut, load_cut, mark_of
 from bee.stream.summary import RecallSummary, Summary
+from bee.text.patterns import compile_pattern, search_within_time
 
 _LINES_PER_RECORD = 200
 

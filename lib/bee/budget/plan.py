@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from bee.stream.budget.offers import Lane, Offer
+from bee.budget.offers import Lane, Offer
 from bee.stream.records import USEFUL_START
 
 # Plain text can fill any budget, so beside records that want the room it is sure of only this part.

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from bee.stream.budget.excerpt import Excerpt, Line
 from bee.stream.entries import entry_of
 from bee.stream.forms import Form
 from bee.stream.records import USEFUL_START, Text
+from bee.text.excerpt import Excerpt, Line
 
 _LONG_LINE = 400
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bee.stream.globs import Globs
+from bee.files.globs import Globs
+from bee.files.tree import UntrustedPaths, walk
 from bee.stream.problems import BeeError
-from bee.stream.tree import UntrustedPaths, walk
 from support import write
 
 FILES = ["a.log", "keep.log", "top.txt", "src/top.txt", "src/b.log", "src/gen/x.py", "build/keep.log", "doc/a/b.md"]

@@ -7,9 +7,9 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from bee.state.folders import find_upwards
 from bee.stream.context import Context
 from bee.stream.problems import BeeError, UsageError
-from bee.stream.state import find_upwards
 
 FILE_NAME = "bee.toml"
 

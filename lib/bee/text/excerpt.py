@@ -7,11 +7,11 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from bee.stream.budget.alarms import CERTAIN, alarm_in, shape_of, suspect_lines
 from bee.stream.entries import TextChunk
 from bee.stream.forms import without_colour
 from bee.stream.records import Text
 from bee.stream.units import clip
+from bee.text.alarms import CERTAIN, alarm_in, shape_of, suspect_lines
 
 _FOLDED_FROM = 3
 _LINES_BEFORE, _LINES_AFTER = 2, 3

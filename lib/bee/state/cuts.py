@@ -10,9 +10,9 @@ from typing import BinaryIO
 import msgspec
 from msgspec import Struct
 
+from bee.state.folders import atomic_write, cache_folder, create_beside, refuse_newer
 from bee.stream.hashing import OverlappedHash
 from bee.stream.problems import BeeError, UsageError
-from bee.stream.state import atomic_write, cache_folder, create_beside, refuse_newer
 
 FORMAT_VERSION = 1
 ID_LENGTH = 12

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
+from bee.files.tree import checkout_top
 from bee.stream.problems import BeeError
-from bee.stream.tree import checkout_top
 
 STATE_FOLDER = ".bee"
 

@@ -3,11 +3,11 @@ import subprocess
 
 import pytest
 
-from bee.stream.config import Config, user_config_path
+from bee.state.config import Config, user_config_path
+from bee.state.database import open_database
+from bee.state.folders import atomic_write, ensure_state_folder, find_state_folder
 from bee.stream.context import Context
-from bee.stream.database import open_database
 from bee.stream.problems import BeeError
-from bee.stream.state import atomic_write, ensure_state_folder, find_state_folder
 from bee.stream.summary import Summary
 from support import write
 

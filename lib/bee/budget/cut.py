@@ -5,17 +5,17 @@ from collections import Counter
 import msgspec
 from msgspec import UNSET
 
-from bee.stream.budget.excerpt import Excerpt
-from bee.stream.budget.offers import Lane, Pool, RecordOffer
-from bee.stream.budget.passages import LineOffer, TextLane, items_produced, passages_of
-from bee.stream.budget.plan import Lanes, Plan
+from bee.budget.offers import Lane, Pool, RecordOffer
+from bee.budget.passages import LineOffer, TextLane, items_produced, passages_of
+from bee.budget.plan import Lanes, Plan
+from bee.state.cuts import ID_LENGTH, SavedCut, Spool, mark_of
 from bee.stream.entries import Entry, TextChunk, entry_of, revised
 from bee.stream.forms import Form
 from bee.stream.problems import BudgetTooSmall
 from bee.stream.records import Record, Source, Text
-from bee.stream.saved import ID_LENGTH, SavedCut, Spool, mark_of
 from bee.stream.summary import Receipt, Summary
 from bee.stream.units import clip
+from bee.text.excerpt import Excerpt
 
 _MAIN, _SUPPORTING, _MINOR = _RANKS = range(3)
 _ADJUSTMENTS = 6

@@ -1,0 +1,1 @@
+"""Finding files, and reading the large ones in little memory."""

@@ -1,0 +1,1 @@
+"""What Bee keeps between runs: its folders, its configuration, databases and saved cuts."""
