@@ -41,6 +41,9 @@ def test_the_gravest_of_each_rule_leads_and_repeats_are_minor():
         ({"suppressions": [{"status": "accepted"}]}, 0, 1),
         ({"suppressions": [{"status": "accepted"}, {"status": "rejected"}]}, 1, 0),
         ({"suppressions": [{"status": "underReview"}]}, 1, 0),
+        ({"suppressions": [{"state": "rejected"}]}, 1, 0),
+        ({"suppressions": [{"state": "accepted"}]}, 0, 1),
+        ({"suppressions": [{"status": "expired"}]}, 1, 0),
         ({"suppressions": []}, 1, 0),
         ({"kind": "pass", "level": "none"}, 0, 0),
         ({"kind": "review", "level": None}, 1, 0),
@@ -71,6 +74,81 @@ def test_a_rule_may_belong_to_an_extension():
     tool = {"driver": {"rules": [{"id": "own"}]}, "extensions": [{"rules": [{"id": "pack/sql"}]}]}
     found = read(log(result(None) | {"rule": {"index": 0, "toolComponent": {"index": 0}}}, tool=tool))
     assert found.records[0]["rule"] == "pack/sql"
+
+
+def descriptor(name, level, **more):
+    return {"id": name, "defaultConfiguration": {"level": level}} | more
+
+
+PACK, RULE = "aaaaaaaa-1111-4111-8111-111111111111", "bbbbbbbb-1111-4111-8111-111111111111"
+# The driver and its extension use the same ids, and the extension uses one twice.
+DRIVER = {"rules": [descriptor("A", "note")], "globalMessageStrings": {"m": {"text": "driver {0}"}}}
+EXTENSION = {
+    "guid": PACK,
+    "rules": [descriptor("A", "error"), descriptor("A", "none", guid=RULE), descriptor("B", "error")],
+    "globalMessageStrings": {"m": {"text": "pack {0}"}},
+}
+
+
+@pytest.mark.parametrize(
+    ("reference", "expected"),
+    [
+        ({"id": "A"}, ("A", "note", "driver x")),
+        ({"index": 0, "toolComponent": {"guid": PACK.upper()}}, ("A", "error", "pack x")),
+        ({"id": "A", "toolComponent": {"index": 0}}, ("A", "error", "pack x")),
+        ({"guid": RULE, "toolComponent": {"index": -1, "guid": PACK}}, ("A", "none", "pack x")),
+        ({"id": "A/md5", "index": 1, "toolComponent": {"index": 0}}, ("A/md5", "none", "pack x")),
+        ({"id": "B", "index": 0}, ("B", "error", "pack x")),
+        ({"id": "C", "toolComponent": {"index": 0}}, ("C", "warning", "pack x")),
+    ],
+)
+def test_a_rule_and_its_messages_are_looked_up_in_its_own_component(reference, expected):
+    given = result(None, None, message={"id": "m", "arguments": ["x"]}, ruleIndex=-1) | {"rule": reference}
+    (found,) = read(log(given, tool={"driver": DRIVER, "extensions": [EXTENSION]})).records
+    assert (found["rule"], found["level"], found["message"]) == expected
+
+
+def test_an_override_holds_for_its_own_invocation_and_rule():
+    def setting(level, reference):
+        return {"ruleConfigurationOverrides": [{"descriptor": reference, "configuration": {"level": level}}]}
+
+    invocations = [setting("warning", {"id": "A"}), setting("none", {"index": 0, "toolComponent": {"guid": PACK}})]
+    results = [result("A/x", None, line=n + 2, provenance={"invocationIndex": n}) for n in (-1, 0, 1)]
+    found = read(log(*results, tool={"driver": DRIVER, "extensions": [EXTENSION]}, invocations=invocations))
+    assert sorted((it["line"], it["level"]) for it in found.records) == [(1, "note"), (2, "warning"), (3, "note")]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [("use {{}}", "use {}"), ("{'a': {'b': 1}}", None), ("expands ${{ github.ref }}", None), ("f'{0}'", None)],
+)
+def test_doubled_braces_are_single_unless_the_writer_does_not_escape(text, shown):
+    assert read(log(result(message={"text": text}))).records[0]["message"] == (shown or text)
+
+
+@pytest.mark.parametrize(
+    ("note", "override", "issues", "warnings"),
+    [
+        ({"descriptor": {"index": 0}}, None, ["failed-invocation"], []),
+        ({"descriptor": {"id": "parse"}, "level": "warning"}, None, [], ["tool-warning"]),
+        ({"descriptor": {"id": "slow"}}, None, [], []),
+        ({"descriptor": {"id": "slow"}}, "error", ["failed-invocation"], []),
+        ({"level": "Error"}, None, ["failed-invocation"], []),
+        ({}, None, [], ["tool-warning"]),
+    ],
+)
+def test_a_notification_has_its_own_level_or_inherits_one(note, override, issues, warnings):
+    driver = {"notifications": [descriptor("parse", "error"), descriptor("slow", "note")]}
+    driver["globalMessageStrings"] = {"m": {"text": "cannot read {0}"}}
+    invocation = {
+        "executionSuccessful": True,
+        "toolConfigurationNotifications": [result(None, None, message={"id": "m", "arguments": ["it"]}) | note],
+        "notificationConfigurationOverrides": [{"descriptor": {"index": 1}, "configuration": {"level": override}}],
+    }
+    found = read(log(tool={"driver": driver}, invocations=[invocation]))
+    assert (found.exit_code, found.issue_codes, found.warning_codes) == (5 if issues else 0, issues, warnings)
+    for said in found.summary["issues"] + found.summary["warnings"]:
+        assert ("(cannot read it)" in said["message"], said["path"], said["line"]) == (True, "src/a.c", 3)
 
 
 def test_paths_start_at_the_root_where_they_lie_below_it(folder):
@@ -110,6 +188,9 @@ CRASH = {"level": "error", "message": {"text": "out of memory"}}
     [
         (log(invocations=[{"executionSuccessful": False}]), "failed-invocation"),
         (log(invocations=[{"executionSuccessful": True, "toolExecutionNotifications": [CRASH]}]), "failed-invocation"),
+        (log(invocations=[{"processStartFailureMessage": "no such program"}]), "failed-invocation"),
+        (log(conversion={"invocation": {"toolExecutionNotifications": [CRASH]}}), "failed-invocation"),
+        (log(externalPropertyFileReferences={"invocations": [{}]}), "unsupported"),
         (log(results=None), "no-results"),
         (log(externalPropertyFileReferences={"results": [{}]}), "unsupported"),
         (log(7), "malformed"),

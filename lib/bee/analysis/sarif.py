@@ -7,11 +7,11 @@ from typing import Any
 import msgspec
 
 from bee.analysis.diagnostics import Diagnostics
-from bee.analysis.json_stream import Event, JsonStream
 from bee.analysis.records import Diagnostic, SarifSummary
 from bee.analysis.sarif_model import ARTIFACT_KEYS, RESULT_KEYS, Result, RunFacts, keys_of
-from bee.analysis.sarif_run import Interpreter, text_of
+from bee.analysis.sarif_run import Interpreter, name_of
 from bee.files.discovery import ReportSearch
+from bee.files.json_stream import Event, JsonStream
 from bee.files.spool import Spool
 from bee.stream.context import Context
 from bee.stream.entries import Item
@@ -45,8 +45,8 @@ def _looks_like_log(source: Input) -> bool:
 
 
 def _is_suppressed(result: Result) -> bool:
-    statuses = [suppression.status for suppression in result.suppressions or ()]
-    return bool(statuses) and "rejected" not in statuses and "underReview" not in statuses
+    statuses = {(status or "accepted").lower() for it in result.suppressions or () for status in (it.status, it.state)}
+    return statuses == {"accepted"}
 
 
 class Log:
@@ -134,16 +134,18 @@ class Log:
         setattr(facts, name, getattr(read, name))
 
     def _check(self, facts: RunFacts, has_results: bool) -> None:
-        tool = (facts.tool and facts.tool.driver and facts.tool.driver.name) or "the analyzer"
-        for invocation in facts.invocations or ():
-            notes = (invocation.tool_execution_notifications or []) + (
-                invocation.tool_configuration_notifications or []
-            )
-            errors = [text_of(note.message) for note in notes if note.level == "error"]
-            if errors or invocation.execution_successful is False:
-                said = f" ({clip(errors[0], 300)})" if errors and errors[0] else ""
-                self._issue("failed-invocation", f"{tool} failed{said}, so results may be missing; run it again")
-        if (facts.external_property_file_references or {}).get("results"):
-            self._issue("unsupported", "its results lie in other files, which are not opened; merge them into the log")
+        context = self._context
+        for notice in Interpreter(facts, context.reported_path).notices():
+            said, path = f" ({clip(notice.text, 300)})" if notice.text else "", notice.path or self._source.path
+            if notice.level == "error":
+                message = f"{notice.tool} failed{said}, so results may be missing; run it again"
+                context.issue("failed-invocation", message, path, notice.line)
+            elif notice.level == "warning":
+                message = f"{notice.tool} warns{said}, so its analysis may be incomplete"
+                context.warn("tool-warning", message, path, notice.line)
+        external = facts.external_property_file_references or {}
+        if part := next((part for part in ("results", "invocations") if external.get(part)), None):
+            self._issue("unsupported", f"its {part} lie in other files, which are not opened; merge them into the log")
         elif not has_results:
-            self._issue("no-results", f"a run of {tool} has no list of results, so it did not finish; run it again")
+            message = f"a run of {name_of(facts.tool)} has no list of results, so it did not finish; run it again"
+            self._issue("no-results", message)

@@ -37,24 +37,34 @@ class Location(Part):
     physical_location: PhysicalLocation | None = None
 
 
-class ComponentReference(Part):
+class ComponentReference(Struct, omit_defaults=True, frozen=True, gc=False):
     index: int | None = None
+    guid: str | None = None
 
 
-class RuleReference(Part):
+class Reference(Struct, rename="camel", omit_defaults=True, frozen=True, gc=False):
+    """To a descriptor. It is the key of a cache."""
+
     id: str | None = None
     index: int | None = None
+    guid: str | None = None
     tool_component: ComponentReference | None = None
 
 
 class Suppression(Part):
     status: str | None = None
+    # One published schema of 2.1.0 has this name for it.
+    state: str | None = None
+
+
+class Provenance(Part):
+    invocation_index: int | None = None
 
 
 class Result(Part):
     rule_id: str | None = None
     rule_index: int | None = None
-    rule: RuleReference | None = None
+    rule: Reference | None = None
     kind: str | None = None
     level: str | None = None
     message: Message | str | None = None
@@ -62,14 +72,18 @@ class Result(Part):
     analysis_target: ArtifactLocation | None = None
     suppressions: list[Suppression] | None = None
     baseline_state: str | None = None
+    provenance: Provenance | None = None
 
 
 class Configuration(Part):
     level: str | None = None
 
 
-class Rule(Part):
+class Descriptor(Part):
+    """A rule, or a kind of notification."""
+
     id: str | None = None
+    guid: str | None = None
     default_configuration: Configuration | None = None
     short_description: Message | None = None
     message_strings: dict[str, Message] | None = None
@@ -77,7 +91,9 @@ class Rule(Part):
 
 class Component(Part):
     name: str | None = None
-    rules: list[Rule] | None = None
+    guid: str | None = None
+    rules: list[Descriptor] | None = None
+    notifications: list[Descriptor] | None = None
     global_message_strings: dict[str, Message] | None = None
 
 
@@ -86,13 +102,20 @@ class Tool(Part):
     extensions: list[Component] | None = None
 
 
-class Notification(Part):
-    level: str | None = None
+class Thrown(Part):
     message: Message | str | None = None
 
 
+class Notification(Part):
+    descriptor: Reference | None = None
+    level: str | None = None
+    message: Message | str | None = None
+    locations: list[Location] | None = None
+    exception: Thrown | None = None
+
+
 class Override(Part):
-    descriptor: RuleReference | None = None
+    descriptor: Reference | None = None
     configuration: Configuration | None = None
 
 
@@ -101,6 +124,15 @@ class Invocation(Part):
     tool_execution_notifications: list[Notification] | None = None
     tool_configuration_notifications: list[Notification] | None = None
     rule_configuration_overrides: list[Override] | None = None
+    notification_configuration_overrides: list[Override] | None = None
+    process_start_failure_message: str | None = None
+
+
+class Conversion(Part):
+    """How another tool's output became SARIF."""
+
+    tool: Tool | None = None
+    invocation: Invocation | None = None
 
 
 class Artifact(Part):
@@ -112,12 +144,13 @@ class RunFacts(Part):
 
     tool: Tool | None = None
     invocations: list[Invocation] | None = None
+    conversion: Conversion | None = None
     artifacts: list[Artifact] | None = None
     original_uri_base_ids: dict[str, ArtifactLocation] | None = None
     external_property_file_references: dict[str, Any] | None = None
 
 
-def keys_of(*parts: type[Part]) -> frozenset[str]:
+def keys_of(*parts: type[Struct]) -> frozenset[str]:
     return frozenset(key for part in parts for key in part.__struct_encode_fields__)
 
 
@@ -128,8 +161,9 @@ RESULT_KEYS = keys_of(
     PhysicalLocation,
     ArtifactLocation,
     Region,
-    RuleReference,
+    Reference,
     ComponentReference,
     Suppression,
+    Provenance,
 )
 ARTIFACT_KEYS = keys_of(Artifact, ArtifactLocation)

@@ -131,7 +131,7 @@ class JsonStream:
             except (ijson.JSONError, ValueError, ArithmeticError, SystemError) as error:
                 yield events
                 reason = str(error).partition("\n")[0] if isinstance(error, ijson.JSONError) else "a number is too long"
-                raise self._source.fault("damaged", f"damaged JSON ({reason[:80]}); write the log again") from None
+                raise self._source.fault("damaged", f"damaged JSON ({reason[:80]}); write it again") from None
             silent_bytes = 0 if events else silent_bytes + len(data)
             if silent_bytes > MAX_LINE_BYTES:
                 raise self._too_long()
