@@ -31,6 +31,31 @@ def set_rules(folder=None, **rules):
         "cat <<END\n$(touch marker)\nEND",
         "mkdir marker -vp",
         "touch 'marker",
+        "touch other marker",
+        "touch -- other ./marker",
+        "touch {other,marker}",
+        "function f { touch marker; }; f",
+        "function f() { touch marker; }; f",
+        "f() ( touch marker ); f",
+        "coproc touch marker; wait",
+        "coproc NAME { touch marker; }; wait",
+        "time { touch marker; }",
+        "set 1; for x do touch marker; done",
+        'echo "$(case a in a) touch marker;; esac)"',
+        "echo `echo \\`touch marker\\``",
+        "a[0]=1 {log}>out touch marker",
+        "$'\\x74ouch' $\"marker\"",
+        "bash <<E\ntouch marker\nE",
+        "env bash -eo pipefail <<-'E'\n\ttouch marker\n\tE",
+        "sh -s one <<< 'touch marker'",
+        "cat <<E | sh\ntouch marker\nE",
+        "echo touch marker | bash",
+        "printf 'true\\ntouch marker\\n' | sh",
+        ". <(echo 'touch marker')",
+        'eval "$(echo touch marker)"',
+        "trap 'touch marker' EXIT",
+        "env -S 'touch marker'",
+        "flock . -c 'touch marker'",
     ],
 )
 def test_a_denied_command_does_not_run(command, bee):
@@ -47,12 +72,23 @@ def test_a_denied_command_does_not_run(command, bee):
         "echo '$(touch marker)' # ; touch marker",
         "touch other",
         "mkdir plain",
+        "for x in touch marker; do echo $x; done",
+        "echo function f { touch marker }",
+        "bash <<E\necho touch marker\nE",
+        "echo true >script; bash script <<E\ntouch marker\nE",
         "cat <<'END'\nit's touch marker\ntouch marker\nEND",
     ],
 )
 def test_rules_match_words_and_not_substrings(command, bee):
     set_rules(deny=["touch mark*", "mkdir -p", "ech"])
     assert bee("exec", "--", command).exit_code == 0
+
+
+def test_a_subcommand_comes_first_and_an_operand_anywhere(bee):
+    set_rules(deny=["true push", "true tag v1", "true *.lock"])
+    denied = ["true -C app push", "true +nightly push", "true tag -d v0 v1", "true add a b.lock"]
+    passed = ["true stash push", "true commit -m push", "true show tag v1"]
+    assert [line for line in denied + passed if bee("exec", "--", line).exit_code] == denied
 
 
 def test_with_allow_rules_every_part_needs_one_and_deny_wins(bee):

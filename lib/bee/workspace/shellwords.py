@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from contextlib import suppress
 
 _MOST_DEPTH = 30
 _PIECE = re.compile(
@@ -10,32 +11,70 @@ _PIECE = re.compile(
       | (?P<redirection>&>>?|<<<|<<-?|[<>]&|>[>|]|<>|[<>])
       | (?P<operator>[\n;&|()])
       | (?P<single>'[^']*'|\$'(?:[^'\\]|\\.)*')
-      | (?P<double>")
+      | (?P<double>\$?")
       | (?P<plain>\\.|[^ \t\n;&|()<>`'"\\$]+|\$)""",
     re.VERBOSE | re.DOTALL,
 )
 _QUOTED_PIECE = re.compile(r'(?P<substitution>\$\(|`)|(?P<end>")|\\(?P<escaped>[$`"\\\n])|[^"`$\\]+|.', re.DOTALL)
-_KEYWORDS = frozenset(["!", "{", "}", "if", "then", "elif", "else", "fi", "while", "until", "do", "done", "esac"])
+_BACKQUOTED = re.compile(r"((?:[^`\\]|\\.)*+)`", re.DOTALL)
+_KEYWORDS = frozenset(
+    ["!", "{", "}", "if", "then", "elif", "else", "fi", "while", "until", "do", "done", "esac", "coproc"]
+)
+_OPENERS = ("for", "select", "function")
+_ASSIGNMENT = re.compile(r"\w+(?:\[[^]]*\])?\+?=")
+_BRACES = re.compile(r"(?<!\$)\{([^{},]*,[^{}]*)\}")
+_MOST_EXPANSIONS = 1000
 # What a substitution gives is not known, so it equals no word of a rule.
-_UNKNOWN = "\0"
+UNKNOWN = "\0"
 
 
-def simple_commands(line: str) -> list[list[str]]:
-    """Each as its words, unquoted, without assignments and redirections. Raises ValueError."""
+def simple_commands(line: str, inputs: list[str] | None = None) -> list[list[str]]:
+    """Each as its words, unquoted, without assignments and redirections. Raises ValueError.
+
+    The texts of here-documents and here-strings are added to `inputs`.
+    """
     commands: list[list[str]] = []
-    _Parser(line, commands, 0).parse(None)
+    _Parser(line, commands, [] if inputs is None else inputs, 0).parse(None)
     return commands
 
 
+def expanded(word: str) -> list[str]:
+    """The words that `a.{b,c}` stands for."""
+    words, pending = [], [word]
+    while pending:
+        word = pending.pop()
+        if found := _BRACES.search(word):
+            pending += [word[: found.start()] + part + word[found.end() :] for part in reversed(found[1].split(","))]
+        else:
+            words.append(word)
+        if len(words) + len(pending) > _MOST_EXPANSIONS:
+            raise ValueError("its braces stand for too many words")
+    return words
+
+
+def unescaped(text: str) -> str:
+    """With the escapes of `$'...'` and printf resolved."""
+
+    def resolved(found: re.Match[str]) -> str:
+        with suppress(UnicodeError):
+            return found[0].encode().decode("unicode_escape")
+        return found[0]
+
+    return re.sub(r"""\\(?:[abfnrtv\\'"]|[0-3]?[0-7]{1,2}|x\w\w|u\w{4})""", resolved, text)
+
+
 class _Parser:
-    def __init__(self, text: str, commands: list[list[str]], depth: int, position: int = 0) -> None:
+    def __init__(self, text: str, commands: list[list[str]], inputs: list[str], depth: int, position: int = 0) -> None:
         if depth > _MOST_DEPTH:
             raise ValueError("it is nested too deeply")
         self._text, self._commands, self._depth, self._position = text, commands, depth, position
+        self._inputs = inputs
         self._words: list[str] = []
         self._word: str | None = None
         self._redirection = ""
         self._word_is_quoted = False
+        self._open_cases = 0
+        self._after_coproc = False
         # The here-documents that start on the next line: each one's last line, and whether it is literal.
         self._documents: list[tuple[str, bool]] = []
 
@@ -50,9 +89,11 @@ class _Parser:
             if found is None:
                 raise ValueError("a quote is not closed")
             self._position = found.end()
-            if found[0] == closer and (closer == "`" or not brackets):
+            if found[0] == closer and not brackets:
                 self._end_command()
-                return self._position
+                # Within `case`, it ends a pattern.
+                if not self._open_cases:
+                    return self._position
             brackets += (found[0] == "(") - (found[0] == ")" and brackets > 0)
             self._take(found.lastgroup or "", found[0])
         if closer:
@@ -65,7 +106,7 @@ class _Parser:
             if text != "\\\n":
                 self._end_word()
         elif kind == "redirection":
-            if self._word and self._word.isdecimal():
+            if self._word and re.fullmatch(r"\d+|\{\w+\}", self._word):
                 self._word = None
             self._end_word()
             self._redirection = text
@@ -78,13 +119,24 @@ class _Parser:
             self._word = (self._word or "") + self._value(kind, text)
 
     def _value(self, kind: str, text: str) -> str:
+        if text == "`":
+            found = _BACKQUOTED.match(self._text, self._position)
+            if found is None:
+                raise ValueError("a substitution is not closed")
+            self._inner(re.sub(r"\\([$`\\])", r"\1", found[1])).parse(None)
+            self._position = found.end()
+            return UNKNOWN
         if kind == "substitution":
-            inner = _Parser(self._text, self._commands, self._depth + 1, self._position)
-            self._position = inner.parse("`" if text == "`" else ")")
-            return _UNKNOWN
+            self._position = self._inner(self._text, self._position).parse(")")
+            return UNKNOWN
         if kind == "double":
             return self._quoted(closed=True)
-        return text.removeprefix("$")[1:-1] if kind == "single" else text.removeprefix("\\")
+        if kind == "single":
+            return unescaped(text[2:-1]) if text[0] == "$" else text[1:-1]
+        return text.removeprefix("\\")
+
+    def _inner(self, text: str, position: int = 0) -> "_Parser":
+        return _Parser(text, self._commands, self._inputs, self._depth + 1, position)
 
     def _quoted(self, closed: bool) -> str:
         value = ""
@@ -92,7 +144,10 @@ class _Parser:
             self._position = found.end()
             if found["end"] and closed:
                 return value
-            value += self._value("substitution", found[0]) if found["substitution"] else found["escaped"] or found[0]
+            if found["substitution"]:
+                value += self._value("substitution", found[0])
+            elif found["escaped"] != "\n":
+                value += found["escaped"] or found[0]
         if closed:
             raise ValueError("a quote is not closed")
         return value
@@ -103,13 +158,28 @@ class _Parser:
             return
         if self._redirection in ("<<", "<<-"):
             self._documents.append((word, quoted))
-        elif not self._redirection and (self._words or not (word in _KEYWORDS or re.match(r"\w+\+?=", word))):
-            self._words.append(word)
+        elif self._redirection == "<<<":
+            self._inputs.append(word)
+        elif not self._redirection:
+            self._add_word(word, word in _KEYWORDS and not quoted)
         self._redirection = ""
+
+    def _add_word(self, word: str, is_keyword: bool) -> None:
+        words = self._words
+        # These open a compound command, so that a simple one starts after the keyword.
+        if is_keyword and (words in (["time"], ["time", "-p"]) or (len(words) == 2 and words[0] in _OPENERS)):
+            words.clear()
+        if word == "{" and is_keyword and self._after_coproc:
+            words.clear()
+        if not words:
+            self._after_coproc = word == "coproc" or (self._after_coproc and not is_keyword)
+            self._open_cases += (word == "case") - (word == "esac" and self._open_cases > 0)
+        if words or not (is_keyword or _ASSIGNMENT.match(word)):
+            words.append(word)
 
     def _end_command(self) -> None:
         self._end_word()
-        if self._words and self._words[0] != "for":
+        if self._words and self._words[0] not in _OPENERS:
             self._commands.append(self._words)
         self._words = []
 
@@ -118,7 +188,7 @@ class _Parser:
             end = re.compile(rf"(?m)^\t*{re.escape(last_line)}$").search(self._text, self._position)
             if end is None:
                 raise ValueError(f"the here-document {shlex.quote(last_line)} is not closed")
-            if not is_literal:
-                _Parser(self._text[self._position : end.start()], self._commands, self._depth + 1)._quoted(closed=False)
+            text = self._text[self._position : end.start()]
+            self._inputs.append(text if is_literal else self._inner(text)._quoted(closed=False))
             self._position = end.end()
         self._documents = []
