@@ -152,3 +152,9 @@ def test_a_search_of_no_file_is_said_and_a_dot_finds_everything(bee):
     write("only/a.py", "needle")
     assert bee("grep", "-r", "-n", "needle", "only", "--type", "pyhton").warning_codes == ["no-files"]
     assert [entry["path"] for entry in bee("find", ".", "only").records] == ["only/a.py"]
+
+
+def test_a_pattern_whose_counts_multiply_is_refused(bee):
+    write("f", "a" * 2000)
+    patterns = ["(?:a{1000}){1000}", "((a{99}){99,}){99}", "a{1000}a{1000}", "(a{0,1000}){0,1000}", r"[(]a{999}\){999}"]
+    assert [bee("grep", pattern, "f").exit_code for pattern in patterns] == [4, 4, 0, 0, 0]
