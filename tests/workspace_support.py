@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -9,7 +10,7 @@ from pathlib import Path
 from unittest import mock
 
 from bee import ToolCall, ToolManager
-from support import run, spawn
+from support import Result, run, spawn
 
 _PATIENCE_SECONDS = 30
 _PEAK_MEMORY = """
@@ -98,6 +99,22 @@ def eventually(condition):
 def pid_in(path):
     assert eventually(lambda: os.path.exists(path) and content(path).endswith(b"\n"))
     return int(content(path))
+
+
+def signalled(words, number, wait, stdin=subprocess.DEVNULL):
+    """The result of a process that gets the signal once `wait` has returned."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(words, stdin=stdin, stdout=pipe, stderr=pipe, preexec_fn=hear_signals) as process:
+        wait()
+        process.send_signal(number)
+        stdout, stderr = process.communicate()
+    return Result(process.returncode, stdout, stderr.decode())
+
+
+def hear_signals():
+    """The tests may have been started in a way that ignores these."""
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
 
 
 def is_gone(pid):

@@ -5,11 +5,12 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from support import shell, spawn, units, write
-from workspace_support import content, eventually, finish, is_gone, pid_in, session_files, start, text_of
+from workspace_support import content, eventually, finish, is_gone, pid_in, session_files, signalled, start, text_of
 
 LINGERING = "sleep 300 & echo $! >pid; wait"
 
@@ -90,6 +91,74 @@ def test_the_command_does_not_outlive_bee(number):
         printed = process.stdout.read()
     assert eventually(lambda: is_gone(pid))
     assert number == signal.SIGKILL or (b"begun" in printed and process.returncode == 5)
+
+
+@pytest.mark.parametrize("name", ["TERM", "HUP", "QUIT", "USR1", "ALRM"])
+@pytest.mark.parametrize("flags", [[], ["--yield-time-ms", "60000"]], ids=["plain", "session"])
+def test_a_signal_keeps_the_output_and_leaves_nothing(name, flags):
+    command = f"seq 300000; trap 'echo tidied; exit' TERM; {LINGERING}"
+    result = signalled(["bee-exec", *flags, "--", command], getattr(signal, f"SIG{name}"), lambda: pid_in("pid"))
+    assert (result.assert_valid().issue_codes, result.exit_code) == (["interrupted"], 5)
+    assert text_of(result).endswith("300000\ntidied")
+    assert is_gone(pid_in("pid"))
+    assert (session_files(), list(Path(os.environ["BEE_CACHE_DIR"]).rglob("*.tmp"))) == ([], [])
+
+
+def test_a_signal_to_a_poll_keeps_the_output_and_the_session():
+    session = start("read go; echo heard; echo $$ >pid; cat")
+    words = ["bee-stdin", session, "--enter", "--yield-time-ms", "60000"]
+    result = signalled(words, signal.SIGTERM, lambda: pid_in("pid"))
+    assert result.issue_codes == ["interrupted", "running"]
+    assert text_of(result) + text_of(finish(session, "--close-stdin")) == "heard"
+
+
+def test_a_signal_to_the_supervisor_keeps_the_output():
+    session = start(f"until [ -e go ]; do sleep 0.02; done; echo begun; echo $PPID >supervisor; {LINGERING}")
+    write("go")
+    pid_in("pid")
+    os.kill(pid_in("supervisor"), signal.SIGTERM)
+    result = finish(session)
+    assert text_of(result) == "begun"
+    assert (result.issue_codes, is_gone(pid_in("pid")), session_files()) == (["interrupted"], True, [])
+
+
+def test_a_signal_to_bee_tools_answers_every_call_and_starts_no_more():
+    calls = [{"name": "exec", "arguments": {"command": it}} for it in (f"echo begun; {LINGERING}", "touch later")]
+    with open(write("calls", "".join(json.dumps(it) + "\n" for it in calls))) as file:
+        result = signalled(["bee-tools"], signal.SIGTERM, lambda: pid_in("pid"), stdin=file)
+    assert ["begun" in it["content"] for it in result.records] == [True, False]
+    assert (result.exit_code, result.summary["counts"]["errors"], os.path.exists("later")) == (5, 2, False)
+
+
+def test_a_signal_that_is_ignored_stays_so():
+    words = ["nohup", "bee-exec", "--", "echo $$ >pid; sleep 0.5"]
+    assert signalled(words, signal.SIGHUP, lambda: pid_in("pid")).exit_code == 0
+
+
+STRAY = "sh -c 'trap \"\" TERM; echo $$ >pid; exec sleep 300'"
+STRAYS = {
+    "group": f"timeout 300 {STRAY} >log 2>&1; true",
+    "child": f"env -i setsid -w {STRAY} >log 2>&1; true",
+    "daemon": f"(setsid {STRAY} >log 2>&1 &); sleep 300",
+    "writer": f"(env -i setsid {STRAY} &); sleep 300",
+}
+
+
+@pytest.mark.parametrize("command", STRAYS.values(), ids=STRAYS)
+def test_what_has_left_the_group_ends_too(command, bee):
+    assert bee("exec", "--timeout", 0.7, "--", command).issue_codes == ["timeout"]
+    assert is_gone(pid_in("pid"))
+    os.unlink("pid")
+    signalled(["bee-exec", "--", command], signal.SIGKILL, lambda: pid_in("pid"))
+    assert eventually(lambda: is_gone(pid_in("pid")))
+
+
+def test_a_timeout_spares_the_daemon_of_another_command(bee):
+    bee("exec", "--", f"setsid {STRAY} >log 2>&1 &")
+    pid = pid_in("pid")
+    assert bee("exec", "--timeout", 0.1, "--", "sleep 300").issue_codes == ["timeout"]
+    assert not is_gone(pid)
+    os.kill(pid, signal.SIGKILL)
 
 
 def test_a_repl_is_started_fed_polled_and_ended_by_separate_commands():

@@ -11,6 +11,7 @@ from msgspec import Struct
 from bee.budget.output import DEFAULT_BUDGET, Bounds, Output
 from bee.cli.arguments import NO_BUDGET, HelpRequested, output_options, parse, usage_of
 from bee.cli.definition import Command, Options, Run, Spelling, Verbatim
+from bee.stream import signals
 from bee.stream.context import Context, internal_error
 from bee.stream.entries import Entry, Item, entry_of
 from bee.stream.forms import form_named, inert
@@ -143,11 +144,13 @@ class _Call:
         except BeeError as error:
             yield from self._failure(run.context, error)
         except KeyboardInterrupt:
-            yield from self._failure(run.context, BeeError("interrupted", "interrupted before the end"))
+            yield from self._failure(run.context, signals.interruption())
         except Exception as error:
             yield from self._failure(run.context, self._unexpected(error))
 
     def _unexpected(self, error: BaseException) -> BeeError:
+        if isinstance(error, KeyboardInterrupt):
+            return signals.interruption()
         if os.environ.get("BEE_DEBUG") == "1":
             import traceback
 
@@ -219,6 +222,8 @@ def run_as_process(command: Command, words: Sequence[str], entrance: Entrance = 
         return INCOMPLETE
     # Buffered whatever PYTHONUNBUFFERED says, and never flushed again at exit.
     stdout = open(sys.stdout.fileno(), "wb", 1 << 16, closefd=False)  # noqa: SIM115
+    # The server has no summary to print, and its thread that waits for input would keep it from ending.
+    signals.listen(interrupts=command.name != "bee-mcp")
     exit_code = execute(command, words, Streams(stdout, sys.stderr), entrance, prog)
     try:
         stdout.flush()

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import BinaryIO, cast
 
 from bee.budget.output import Output
+from bee.stream import signals
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.forms import inert
@@ -57,10 +58,13 @@ def answer_calls(
                     lines = block.decode().removesuffix("\n").split("\n")
                     calls = [_parse(context, line, at) for at, line in enumerate(lines, number + 1) if line.strip()]
                     number += len(lines)
-                    for result in runner.run(manager.execute_many(filter(None, calls))):
-                        findings |= result.exit_code == 1
-                        yield _record(context, result, summary.counts)
-                    flush()
+                    with signals.held():
+                        for result in runner.run(manager.execute_many(filter(None, calls))):
+                            findings |= result.exit_code == 1
+                            yield _record(context, result, summary.counts)
+                        flush()
+        except KeyboardInterrupt:
+            context.fail(signals.interruption())
         finally:
             unfinished = runner.run(manager.close())
     for session_id in unfinished:
@@ -103,7 +107,14 @@ def approver(how: str) -> Approve:
         line = json.dumps({"id": call.id, "name": call.name, "arguments": call.arguments}) + "\n"
         return subprocess.run(how, shell=True, input=line.encode(), stdout=subprocess.DEVNULL).returncode == 0
 
-    return _ask if how == ASK else by_command
+    def approve(call: ToolCall) -> bool:
+        try:
+            with signals.released():
+                return _ask(call) if how == ASK else by_command(call)
+        except KeyboardInterrupt:
+            raise signals.interruption() from None
+
+    return approve
 
 
 def _ask(call: ToolCall) -> bool:

@@ -12,6 +12,7 @@ from itertools import groupby
 from typing import Any, Self, TypeVar
 
 from bee.budget.output import DEFAULT_BUDGET, LEAST_BUDGET, Bounds, Output
+from bee.stream import signals
 from bee.stream.context import Context
 from bee.stream.forms import FORMS, form_named
 from bee.stream.problems import BeeError, UsageError
@@ -150,6 +151,8 @@ class ToolManager:
     def _require_open(self) -> None:
         if self._is_closed:
             raise UsageError("the tool manager is closed", "closed")
+        if signals.caught():
+            raise signals.interruption("this call did not run")
 
     async def _require_approval(self, call: ToolCall, arguments: Arguments) -> None:
         if self._approve is None:

@@ -4,11 +4,13 @@ import os
 import shlex
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from bee.budget.output import Output
+from bee.stream import signals
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.problems import BeeError, Issue, UsageError
@@ -49,6 +51,11 @@ class Caller(Struct):
 def _require_posix() -> None:
     if os.name != "posix":
         raise BeeError("unsupported", "running commands needs a POSIX system; on Windows use WSL")
+
+
+def _signals_held() -> AbstractContextManager[None]:
+    """Another program's signals stay its own: its code runs between the items."""
+    return signals.held(until_printed=True) if signals.is_listening() else nullcontext()
 
 
 def _require_room(context: Context, summary: CommandSummary, output: Output | None) -> None:
@@ -104,14 +111,16 @@ def exec_command(
     require_allowed(context, command)
     _require_room(context, summary, output)
     if yield_time_ms is None:
-        yield from _to_the_end(context, words, folder, timeout, summary, caller)
+        with _signals_held():
+            yield from _to_the_end(context, words, folder, timeout, summary, caller)
     else:
         from bee.workspace.running.sessions import Sessions
 
         line = command if isinstance(command, str) else shlex.join(command)
-        with Sessions(context.root, caller.scope).start(words, line, folder, timeout, caller.owner) as session:
+        sessions = Sessions(context.root, caller.scope)
+        with _signals_held(), sessions.start(words, line, folder, timeout, caller.owner) as session:
             caller.on_session(session.id)
-            yield from _follow(context, session, yield_time_ms / 1000, None, summary, caller)
+            yield from _follow(context, session, yield_time_ms / 1000, None, summary, caller, is_new=True)
     yield context.close(summary, findings=summary.producer_exit_code != 0)
 
 
@@ -131,7 +140,7 @@ def _to_the_end(
     try:
         while True:
             try:
-                if caller.is_cancelled():
+                if caller.is_cancelled() or signals.caught():
                     job.end("terminated")
                 if (data := job.read()) is None:
                     break
@@ -143,12 +152,16 @@ def _to_the_end(
         job.close(spare_detached=True)
     yield from transcript.finish()
     if job.ending == "terminated":
-        context.issue("interrupted", "interrupted before the end")
+        context.fail(signals.interruption())
     summary.producer_exit_code, summary.duration_ms = job.exit_code, job.duration_ms
-    _tell_ending(context, summary, job.ending, timeout)
+    _tell_ending(context, summary, job.ending, timeout, job.survivors)
 
 
-def _tell_ending(context: Context, summary: CommandSummary, ending: str | None, timeout: float) -> None:
+def _tell_ending(
+    context: Context, summary: CommandSummary, ending: str | None, timeout: float, survivors: list[int]
+) -> None:
+    if survivors:
+        context.warn("leftovers", f"could not end process {', '.join(map(str, survivors[:5]))}; it still runs")
     if ending == "timeout":
         summary.timed_out = True
         context.issue("timeout", f"ended after {timeout:g} s; raise the timeout, or 0 for none")
@@ -179,7 +192,7 @@ def write_stdin(
     lookout = Lookout(wait_for) if wait_for else None
     require_input_allowed(context, chars)
     _require_room(context, summary, output)
-    with Sessions(context.root, caller.scope).open(session_id) as session:
+    with _signals_held(), Sessions(context.root, caller.scope).open(session_id) as session:
         try:
             _send(context, session, chars, close_stdin, terminate)
         except FileNotFoundError:
@@ -212,9 +225,14 @@ def _follow(
     lookout: "Lookout | None",
     summary: CommandSummary,
     caller: Caller,
+    is_new: bool = False,
 ) -> Iterator[Item]:
-    """The output until the command ends, the time is up or the lookout sees its pattern."""
+    """The output until the command ends, the time is up or the lookout sees its pattern.
+
+    A signal ends a session that `is_new`, since nobody knows its id yet.
+    """
     from bee.workspace.running.job import TICK_SECONDS
+    from bee.workspace.running.mailbox import TERMINATE
     from bee.workspace.running.transcript import Transcript
 
     transcript = Transcript(summary.counts)
@@ -226,6 +244,11 @@ def _follow(
             # Asked first: once there is a result, all the output is there too.
             result = session.result()
             is_late = time.monotonic() >= deadline or caller.is_cancelled()
+            if result is None and signals.caught():
+                context.fail(signals.interruption())
+                is_late = not is_new
+                if is_new:
+                    session.mailbox.append(TERMINATE)
             for data in session.take_output():
                 yield from transcript.add(data)
                 watching = watching and _watch(context, watching, data)
@@ -235,7 +258,7 @@ def _follow(
     except FileNotFoundError:
         result = result or {"fault": "another call ended it"}
     except KeyboardInterrupt:
-        context.issue("interrupted", "interrupted before the end")
+        context.fail(signals.interruption())
     yield from transcript.finish()
     if watching:
         context.issue("not-seen", "what was waited for has not come" + ("; wait again" if result is None else ""))
@@ -248,7 +271,9 @@ def _follow(
         context.issue("session-lost", f"the session broke off ({result['fault']}); run the command again")
         return
     summary.producer_exit_code, summary.duration_ms = result["exitCode"], result["durationMs"]
-    _tell_ending(context, summary, result["ending"], session.request["timeout"])
+    if result.get("interrupted"):
+        context.fail(signals.interruption())
+    _tell_ending(context, summary, result["ending"], session.request["timeout"], result.get("survivors", []))
 
 
 def _watch(context: Context, lookout: "Lookout", data: bytes) -> "Lookout | None":

@@ -1,16 +1,19 @@
-"""A command in a process group of its own, which ends when it should.
+"""A command in a session of its own, which ends when it should.
 
-A session's supervisor runs on this, so it imports only the standard library.
+A session's supervisor runs on this, so it needs only the standard library.
 """
 
 import os
 import select
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal
+
+from bee.workspace.running import family
 
 Ending = Literal["timeout", "terminated", "leftovers"]
 
@@ -20,8 +23,8 @@ _GRACE_SECONDS = 2.0
 # How long output may still come once the command itself has exited.
 _LINGER_SECONDS = 0.3
 _READ_BYTES = 1 << 18
-# Reads the group's id, and kills the group if the pipe then closes without a second line: that is, if Bee dies.
-_WATCHDOG = 'read group && { read released || kill -s KILL -- "-$group"; }'
+# Reads the command's id, and kills what it started if the pipe then closes without a second line: that is, if Bee dies.
+_WATCHDOG = 'read id output && { read released || "$@" "$id" "$output" || kill -s KILL -- "-$id"; }'
 
 
 class Job:
@@ -29,20 +32,26 @@ class Job:
 
     def __init__(self, words: Sequence[str], folder: str, timeout: float, *, with_input: bool = False) -> None:
         self.ending: Ending | None = None
-        pipe, null = subprocess.PIPE, subprocess.DEVNULL
+        # The ids of the processes that could not be ended.
+        self.survivors: list[int] = []
+        pipe, null, mark = subprocess.PIPE, subprocess.DEVNULL, os.urandom(8).hex()
+        marks = f"{os.environ.get(family.MARK_VARIABLE, '')} {mark}".lstrip()
         self._watchdog = subprocess.Popen(
-            ["/bin/sh", "-c", _WATCHDOG], 0, stdin=pipe, stdout=null, stderr=null, cwd="/", start_new_session=True
-        )
+            ["/bin/sh", "-c", _WATCHDOG, "sh", sys.executable, "-I", "-S", family.__file__, mark], 0,
+            stdin=pipe, stdout=null, stderr=null, cwd="/", start_new_session=True,
+        )  # fmt: skip
         try:
             self._process = subprocess.Popen(
                 words, 0, stdin=pipe if with_input else null, stdout=pipe, stderr=subprocess.STDOUT, cwd=folder,
-                env=os.environ | {"PWD": folder}, start_new_session=True,
+                env=os.environ | {"PWD": folder, family.MARK_VARIABLE: marks}, start_new_session=True,
             )  # fmt: skip
         except BaseException:
             self._watchdog.communicate()
             raise
         assert self._watchdog.stdin and self._process.stdout
-        self._watchdog.stdin.write(b"%d\n" % self._process.pid)
+        output = os.fstat(self._process.stdout.fileno()).st_ino
+        self._watchdog.stdin.write(b"%d %d\n" % (self._process.pid, output))
+        self._family = family.Family(self._process.pid, mark, output)
         self.stdin, self._stdout = self._process.stdin, self._process.stdout
         self._started = time.monotonic()
         self._deadline = self._started + timeout if timeout else float("inf")
@@ -89,20 +98,24 @@ class Job:
         elif self._exited_at is not None and now > self._exited_at + _LINGER_SECONDS and self._output_is_held():
             self.end("leftovers")
         if now > self._kill_at:
-            self.send(signal.SIGKILL)
-            # A process that left the group may hold the pipe for ever.
+            self._family.send(signal.SIGKILL, daemons=self._is_broken_off)
+            # A process that cannot be killed may hold the pipe for ever.
             self._kill_at, self._give_up_at = float("inf"), now + _LINGER_SECONDS
+
+    @property
+    def _is_broken_off(self) -> bool:
+        """A command that ends by itself may have meant to leave a daemon."""
+        return self.ending in ("timeout", "terminated")
 
     def _output_is_held(self) -> bool:
         return not any(events & select.POLLHUP for _, events in self._poll.poll(0))
 
     def end(self, why: Ending) -> None:
-        """Ask the whole group to end; `read` sees to it that it does."""
+        """Ask the command, and all that it started, to end; `read` sees to it that it does."""
         if self.ending is None:
             self.ending = why
             self._kill_at = time.monotonic() + (_LINGER_SECONDS if why == "leftovers" else _GRACE_SECONDS)
-            self.send(signal.SIGTERM)
-            self.send(signal.SIGCONT)
+            self._family.send(signal.SIGTERM, signal.SIGCONT, daemons=self._is_broken_off)
 
     def send(self, number: int) -> None:
         with suppress(ProcessLookupError, PermissionError):
@@ -117,7 +130,7 @@ class Job:
             while self.read() is not None:
                 continue
         if self.ending or not (spare_detached and self._at_end_of_output):
-            self.send(signal.SIGKILL)
+            self.survivors = self._family.kill(daemons=self._is_broken_off)
         self._watchdog.communicate(b"\n")
         self._stdout.close()
         if self.stdin:

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import sys
 import time
 from contextlib import suppress
 
@@ -19,9 +18,10 @@ def main(folder: str) -> None:
     # The caller waits for the parent, so that it is left with no child to reap.
     if os.fork():
         os._exit(0)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    # A background job ignores SIGINT, and the command would inherit that.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+    caught: list[int] = []
+    # Also where one is ignored, as SIGINT is in a background job: the command would inherit that.
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT):
+        signal.signal(number, lambda number, _: caught.append(number))
     mailbox = Mailbox(folder)
     request = mailbox.load(names.REQUEST)
     try:
@@ -31,15 +31,18 @@ def main(folder: str) -> None:
         return
     try:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        _Supervisor(mailbox, job, request["idleSeconds"], request["owner"]).run()
+        _Supervisor(mailbox, job, request["idleSeconds"], request["owner"], caught).run()
     finally:
         job.close()
-        mailbox.remove()
+        # After a signal, the output waits for its caller without a supervisor.
+        if not caught:
+            mailbox.remove()
     os._exit(0)
 
 
 class _Supervisor:
-    def __init__(self, mailbox: Mailbox, job: Job, idle_seconds: float, owner: int | None) -> None:
+    def __init__(self, mailbox: Mailbox, job: Job, idle_seconds: float, owner: int | None, caught: list[int]) -> None:
+        self._caught = caught
         self._mailbox, self._job, self._idle_seconds, self._owner = mailbox, job, idle_seconds, owner
         self._input = memoryview(b"")
         assert job.stdin
@@ -56,9 +59,10 @@ class _Supervisor:
             result["fault"] = error.strerror
         self._job.close()
         result |= {"exitCode": self._job.exit_code, "ending": self._job.ending, "durationMs": self._job.duration_ms}
+        result |= {"survivors": self._job.survivors, "interrupted": bool(self._caught)}
         with suppress(OSError):
             self._mailbox.save(names.RESULT, result)
-            while self._is_wanted():
+            while self._is_wanted() and not self._caught:
                 time.sleep(TICK_SECONDS)
 
     def _relay(self) -> None:
@@ -90,7 +94,7 @@ class _Supervisor:
         if names.INTERRUPT in present:
             self._mailbox.take(names.INTERRUPT)
             self._job.send(signal.SIGINT)
-        if names.TERMINATE in present:
+        if names.TERMINATE in present or self._caught:
             self._job.end("terminated")
 
     def _feed(self) -> None:
