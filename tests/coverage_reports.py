@@ -1,5 +1,7 @@
 """Small coverage reports and diffs for tests."""
 
+import json
+
 from support import run
 
 
@@ -40,6 +42,31 @@ def opencover_module(path, points, branches=""):
 
 def opencover(*modules, summary=""):
     return f"<CoverageSession><Summary {summary}/><Modules>{''.join(modules)}</Modules></CoverageSession>\n"
+
+
+def clover_file(path, *lines, metrics=""):
+    return f'<file name="{path}"><class><metrics statements="9"/></class>{"".join(lines)}<metrics {metrics}/></file>\n'
+
+
+def clover(*files, tests=""):
+    project = f'<project><metrics statements="9"/><package>{"".join(files)}</package></project>'
+    return f'<coverage generated="1">\n{project}<testproject>{tests}</testproject></coverage>\n'
+
+
+def istanbul(path, statements, branches=(), **more):
+    """Statements are pairs of a line and its hits, branches of a line and the hits of each way."""
+
+    def place(number):
+        return {"start": {"line": number, "column": 0}, "end": {"line": number + 1, "column": None}}
+
+    entry = {
+        "path": str(path),
+        "statementMap": {key: place(number) for key, (number, _) in enumerate(statements)},
+        "branchMap": {key: {"loc": place(it[0]), "locations": [{"start": {}}]} for key, it in enumerate(branches)},
+        "s": {key: hits for key, (_, hits) in enumerate(statements)},
+        "b": {key: hits for key, (_, hits) in enumerate(branches)},
+    }
+    return json.dumps({str(path): entry | more}, indent=1)
 
 
 def diff_of(path, first=1, count=2):

@@ -120,6 +120,14 @@ def test_branches_and_statements_are_restricted_too():
         ("", "empty-input"),
         (" a.py | 2 ++\n", "unsupported"),
         (diff_of("a.py") * 2, "unsupported"),
+        ("--- a/a.py\n+++ b/a.py\n@@ -1 +0,0 @@\n-old\n" + diff_of("a.py"), "unsupported"),
+        (diff_of("a.py", 2) + diff_of("./a.py", 1, 1), "unsupported"),
+        ("+tail of a hunk\n" + diff_of("a.py"), "unsupported"),
+        (diff_of("a.py", 1, 1) + "+more than its header says\n", "damaged"),
+        (diff_of("a.py") + "fatal: unable to read 1234567\n", "damaged"),
+        (diff_of("a.py") + "Files old/b.py and new/b.py differ\n", "damaged"),
+        ("Nur in new: b.py\ndiff -ru old/a.py new/a.py\n--- old/a.py\n+++ new/a.py\n@@ -0,0 +1 @@\n+a\n", "damaged"),
+        ("* Unmerged path b.py\n" + diff_of("a.py"), "unsupported"),
         ("diff --cc a.py\n--- a/a.py\n+++ b/a.py\n@@@ -1 -1 +1 @@@\n++new\n", "unsupported"),
         (diff_of("a.py") + diff_of("b.py").partition("@@")[0], "cut-off"),
         ("diff --git a/a.py b/a.py\nindex 1..2 100644\nBinary files a/a.py and b/a.py differ\n", "unmeasured"),
@@ -166,6 +174,100 @@ def test_what_git_really_prints(setting):
     write("empty.py"), write("logo.png", b"\0\1"), os.remove("gone.txt"), os.chmod("run.sh", 0o755)
     found = gate("".join(map(half, names)), shell(f"git add . && git -c {setting} diff HEAD").raw)
     assert (found.exit_code, [it["path"] for it in found.of("coverage")], totals(found)[0]) == (0, names, (3, 6))
+
+
+def commit(*paths):
+    for path in paths:
+        write(path, "    a\n    b\n    c\n")
+    assert shell(f"git init -q . && git add . && {GIT} commit -qm start").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("command", "exit_code"),
+    [
+        *((f"diff HEAD~ {flag}", 5) for flag in ("--word-diff", "--word-diff=porcelain", "--color-words", "--stat")),
+        *(
+            (f"diff HEAD~ {flag}", 1)
+            for flag in ("--stat -p", "--binary", "--raw -p", "--src-prefix=x/ --dst-prefix=y/")
+        ),
+        *((command, 1) for command in ("show", "show --oneline", "format-patch -1 --stdout")),
+    ],
+)
+def test_no_form_of_git_passes_an_uncovered_change(command, exit_code):
+    commit("a.py")
+    write("a.py", "    a\n    b2\n    c\n"), write("logo.png", b"\0\1")
+    shell(f"git add . && {GIT} commit -qm change -m '+ one more' -m '> a quote' -m '- a list'")
+    assert gate(half("a.py"), shell(f"git {command}").raw).exit_code == exit_code
+
+
+def test_all_of_a_copy_is_new():
+    commit("a.py")
+    shutil.copy("a.py", "b.py")
+    found = gate(half("b.py"), shell("git add . && git diff HEAD -C -C").raw)
+    assert (found.exit_code, found.records[0]["reason"]) == (5, "not-in-diff")
+
+
+@pytest.mark.parametrize("form", ["short", "log"])
+def test_a_submodule_counts_if_the_report_measures_it(form):
+    commit("a.py")
+    shell(f"git update-index --add --cacheinfo 160000,{'1' * 40},vendor/lib")
+    diff = shell(f"git diff --cached --submodule={form}").raw
+    assert [gate(half(path), diff).exit_code for path in ("a.py", "/ci/vendor/lib/b.py")] == [0, 5]
+
+
+@pytest.mark.parametrize(
+    ("extra", "unmeasured", "exit_code"),
+    [
+        ("new/n.py", ["n.py"], 5),
+        ("new/src/n.py", ["src/n.py"], 5),
+        ("new/package/n.py", ["package"], 5),
+        ("new/NOTES.md", ["NOTES.md"], 0),
+        ("old/src/n.py", [], 0),
+    ],
+)
+def test_what_a_recursive_diff_only_names_is_not_measured(extra, unmeasured, exit_code):
+    write("old/src/a.py"), write("new/src/a.py", "a\n"), write(extra, "n\n")
+    found = gate(half("src/a.py") + half("n.py"), shell("LC_ALL=C diff -ru old new").raw)
+    assert ([it["path"] for it in found.of("unmeasured")], found.exit_code) == (unmeasured, exit_code)
+
+
+@pytest.mark.parametrize(
+    ("changed", "exit_code"),
+    [("Badge.tsx", 5), ("App.vue", 5), ("main.go", 5), ("api.d.ts", 0), ("build.sh", 0), ("ci.yml", 0)],
+)
+def test_source_that_the_report_lacks_stops_a_gate_whatever_its_extension(changed, exit_code):
+    assert gate(half("a.ts"), diff_of(changed)).exit_code == exit_code
+
+
+@pytest.mark.parametrize(
+    ("changed", "others", "exit_code"),
+    [
+        ("src/main/java/org.shop/Cart.java", [], 0),
+        ("src/main/java/shop/Cart.java", [], 0),
+        ("src/main/java/org/mail/Cart.java", [], 5),
+        ("src/main/kotlin/model/Cart.kt", [], 0),
+        ("src/main/kotlin/model/Cart.kt", ["src/main/kotlin/view/Cart.kt"], 5),
+        ("src/main/kotlin/model/Cart.kt", ["src/main/kotlin/org/shop/Cart.kt"], 5),
+        ("back/src/org/shop/Cart.java", ["front/src/org/shop/Cart.java"], 5),
+        ("front/src/org/shop/Cart.java", ["back/src/org/shop/Cart.java"], 0),
+    ],
+)
+def test_a_jvm_file_is_matched_if_only_one_fits(changed, others, exit_code):
+    for path in (changed, *others):
+        write(path)
+    report = jacoco(jacoco_package('<line nr="1" ci="1"/>', name="org/shop")).replace("Cart.java", Path(changed).name)
+    assert gate(report, diff_of(changed), name="front/target/jacoco.xml").exit_code == exit_code
+
+
+def test_a_path_that_fits_two_files_of_the_checkout_is_ambiguous_though_only_one_changed():
+    write("cart/src/a.py"), write("mail/src/a.py")
+    assert gate(half("src/a.py"), diff_of("mail/src/a.py")).issue_codes == ["ambiguous-path"]
+
+
+def test_many_files_with_one_name_each_find_their_own():
+    report = "".join(lcov(f"/ci/p{number}/index.js", f"DA:1,{number % 2}") for number in range(3000))
+    found = gate(report, "".join(diff_of(f"p{number}/index.js") for number in range(1, 3000, 2)))
+    assert totals(found)[0] == (1500, 1500)
 
 
 def test_changed_lines_agree_with_diff_cover_on_bee_itself(folder):

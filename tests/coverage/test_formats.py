@@ -1,11 +1,16 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from coverage_reports import (
+    clover,
+    clover_file,
     cobertura,
     cobertura_class,
     fraction,
+    istanbul,
     jacoco,
     jacoco_package,
     lcov,
@@ -20,6 +25,7 @@ from mutations import as_people_save_it, cut_off, damaged
 POINTS = "<SequencePoint vc='3' sl='10' el='12' offset='0'/><SequencePoint vc='0' sl='11' offset='9'/>"
 WAYS = "<BranchPoint vc='3' offset='4' path='0'/><BranchPoint vc='0' offset='4' path='1'/>"
 JACOCO_LINES = '<line nr="10" mi="1" ci="2" mb="1" cb="1"/><line nr="11" mi="2" ci="0" mb="0" cb="0"/>'
+CLOVER_LINES = '<line num="10" count="3" type="cond" truecount="1" falsecount="1"/><line num="11" count="0"/>'
 # Line 10 ran and took one of its two branches; line 11 did not run.
 REPORTS = {
     "lcov": lcov("shop/Cart.java", "DA:10,3", "DA:11,0", "BRDA:10,0,0,3", "BRDA:10,0,1,-"),
@@ -27,6 +33,8 @@ REPORTS = {
     "opencover": opencover(opencover_module("shop/Cart.java", POINTS, WAYS)),
     "jacoco": jacoco(jacoco_package(JACOCO_LINES)),
     "go": "mode: count\nshop/Cart.java:10.2,10.9 1 3\nshop/Cart.java:11.2,11.9 1 0\n",
+    "clover": clover(clover_file("shop/Cart.java", CLOVER_LINES)),
+    "istanbul": istanbul("shop/Cart.java", [(10, 3), (10, 0), (11, 0)], [(10, [3, 0])]),
 }
 every_format = pytest.mark.parametrize("name", REPORTS)
 
@@ -62,7 +70,7 @@ def test_damage_gives_a_valid_answer(name, data):
     assert found.exit_code in (0, 5)
 
 
-@pytest.mark.parametrize("name", ["lcov", "cobertura", "opencover", "jacoco"])
+@pytest.mark.parametrize("name", ["lcov", "cobertura", "opencover", "jacoco", "clover", "istanbul"])
 @given(data=st.data())
 def test_any_cut_is_incomplete(name, data):
     assert read(stdin=data.draw(cut_off(REPORTS[name].encode()))).exit_code == 5
@@ -134,10 +142,13 @@ def declaring(name, covered, total):
         "cobertura": cobertura(cobertura_class("a.c", line(1, 1), line(2, 0)), header=header),
         "opencover": opencover(opencover_module("a.c", POINTS), summary=summary),
         "jacoco": jacoco(jacoco_package(JACOCO_LINES, counter)),
+        "clover": clover(
+            clover_file("a.c", CLOVER_LINES, metrics=f'statements="{total}" coveredstatements="{covered}"')
+        ),
     }[name]
 
 
-@pytest.mark.parametrize("name", ["lcov", "cobertura", "opencover", "jacoco"])
+@pytest.mark.parametrize("name", ["lcov", "cobertura", "opencover", "jacoco", "clover"])
 def test_declared_totals_may_differ_but_not_be_impossible(name):
     assert read("--strict", stdin=declaring(name, 1, 2)).exit_code == 0
     differing, impossible = read(stdin=declaring(name, 2, 5)), read(stdin=declaring(name, 3, 2))
@@ -150,6 +161,7 @@ def test_declared_totals_may_differ_but_not_be_impossible(name):
     "text",
     [
         lcov("a.c", "LF:7", "LH:4"),
+        clover(clover_file("a.c", metrics='statements="7" coveredstatements="4"')),
         jacoco(jacoco_package('<line nr="1"/><counter type="LINE" missed="3" covered="4"/>')),
     ],
 )
@@ -226,8 +238,67 @@ def test_an_unsound_go_block_is_an_issue(bad):
     assert (found.exit_code, fraction(found.summary["statements"])) == (5, (2, 2))
 
 
+def test_long_go_blocks_share_one_limit():
+    found = read(stdin="mode: set\n" + "".join(f"m/{name}.go:1.1,600000.2 1 1\n" for name in "abc"))
+    assert ([(it["code"], it["line"]) for it in found.summary["issues"]], totals(found)[0][1]) == (
+        [("malformed", 3)],
+        600_000,
+    )
+
+
+def test_phpunit_lists_a_method_on_one_line_in_place_of_its_statement():
+    rows = [(5, "method", 1), (6, "method", 0), (8, "method", 0), (10, "stmt", 0), (11, "stmt", 0)]
+    lines = [f'<line num="{number}" type="{kind}" count="{hits}"/>' for number, kind, hits in rows]
+    metrics = 'statements="4" coveredstatements="1" conditionals="0" coveredconditionals="0"'
+    found = read("--strict", stdin=clover(clover_file("a.php", *lines, metrics=metrics)))
+    assert (found.exit_code, totals(found), found.records[0]["uncovered"]) == (
+        0,
+        ((1, 4), "unknown"),
+        [[6, 6], [10, 11]],
+    )
+
+
+def test_clover_itself_counts_outcomes_where_istanbul_counts_branches():
+    def branches(*lines, metrics=""):
+        text = clover(clover_file("a", *lines, metrics=metrics), tests=clover_file("test", CLOVER_LINES))
+        found = read("--fail-under-branches", 50, stdin=text)
+        return found.exit_code, *totals(found)
+
+    own = '<line num="1" type="cond" truecount="4" falsecount="2"/>'
+    by_istanbul = own.replace("type", 'count="1" type')
+    assert branches('<line num="1" type="stmt" count="6"/>', own, own.replace('"2"', '"0"')) == (0, (1, 1), (3, 4))
+    assert branches(by_istanbul) == (0, (1, 1), (4, 6))
+    assert branches(by_istanbul, metrics='conditionals="20" coveredconditionals="4"')[0] == 5
+
+
+def test_istanbul_entries_may_be_wrapped_or_skipped():
+    entry = json.loads(istanbul("a.js", [(1, 1), (2, 0), (3, 0)], [(1, [0, 1])]))["a.js"]
+    entry["statementMap"]["2"]["skip"] = entry["branchMap"]["0"]["locations"][0]["skip"] = True
+    assert totals(read(stdin=json.dumps({"a.js": {"data": entry}}))) == ((1, 2), (1, 1))
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        (istanbul("a.js", [(1, 1), (2, None)]), "malformed"),
+        (istanbul("a.js", [(1, 1)], s={"0": 1, "1": 0}), "malformed"),
+        (istanbul("a.js", [(1, 1)], [(1, [0])], b={}), "malformed"),
+        (istanbul("a.js", [(1, 1)], [(1, [2, -1])]), "negative-count"),
+        (istanbul("a.ts", [(1, 1)], inputSourceMap={"version": 3}), "no-lines"),
+        ("{}", "empty-input"),
+    ],
+    ids=lambda value: value if "{" not in value else "",
+)
+def test_istanbul_json_that_does_not_give_the_source_lines_meets_no_threshold(text, code):
+    found = read("--fail-under", 0, stdin=text)
+    assert (found.exit_code, found.issue_codes[0]) == (5, code)
+
+
 def large_report(name):
     numbers = range(1, 4001)
+    if name == "clover":
+        forms = ['<line num="{}" count="{}" type="stmt"/>\n', '<line num="{}" type="stmt" count="{}"/>\n']
+        return clover(clover_file("a.c", *(forms[n % 2].format(n, n % 3) for n in numbers)))
     if name == "jacoco":
         lines = (f'<line nr="{n}" mi="1" ci="{n % 3}" mb="{n % 2}" cb="{n % 5}"/>' for n in numbers)
         counter = '<counter type="LINE" missed="1" covered="0"/>'
@@ -244,7 +315,7 @@ def large_report(name):
     return cobertura(cobertura_class("a.c", *lines, methods=methods))
 
 
-@pytest.mark.parametrize("name", ["cobertura", "jacoco", "opencover"])
+@pytest.mark.parametrize("name", ["clover", "cobertura", "jacoco", "opencover"])
 def test_runs_of_lines_read_in_bulk_give_what_single_elements_give(name):
     text = large_report(name)
     in_bulk, one_by_one = read("--detail", stdin=text), read("--detail", stdin=text.replace('"', "'"))

@@ -34,12 +34,13 @@ def _as_import(options: Options) -> None:
 COMMAND = Command(
     summary=CoverageSummary,
     purpose="reports",
-    headline="Uncovered lines from LCOV, Cobertura, OpenCover, JaCoCo and Go",
+    headline="Uncovered lines from LCOV, Cobertura, JaCoCo and other reports",
     description="""\
-Gives each source file's uncovered ranges, most uncovered lines first; fully
-covered files are minor. Several reports merge by path and line, and a folder
-is searched for reports. It opens no source file and runs nothing, so it cannot
-know that the report fits the code as it is now.
+Reads LCOV, Cobertura, OpenCover, JaCoCo, Clover, Istanbul's JSON and Go
+profiles. Gives each source file's uncovered ranges, most uncovered lines first;
+fully covered files are minor. Several reports merge by file and line, and a
+folder is searched for reports. It opens no source file and runs nothing, so it
+cannot know that the report fits the code as it is now.
 
 Long spelling: bee code coverage import FILE, which is --detail --strict.""",
     examples=(

@@ -80,15 +80,15 @@ class _Reader(CoverageXmlReader):
         if filename := attributes.get("filename"):
             placed = self._placed(filename, *self.report.origin.source_roots)
             self._file = self.report.new_file(placed or filename)
-            self._file.is_placed = placed is not None
+            self._file.includes_source_root = placed is not None
         return self._close_class
 
     def _place(self, filename: str, *roots: str) -> str | None:
-        """The path from the root, if the report has one source root and that lies below it."""
+        """The whole path, if the report has one source root and that lies below the root."""
         if len(roots) != 1 or re.match(_ABSOLUTE, filename):
             return None
-        joined = self.report.reported_path(f"{roots[0].rstrip('/')}/{filename}")
-        return None if re.match(rf"{_ABSOLUTE}|\.\.[/\\]", joined) else joined
+        joined = f"{roots[0].rstrip('/')}/{filename}"
+        return None if re.match(rf"{_ABSOLUTE}|\.\.[/\\]", self.report.reported_path(joined)) else joined
 
     def _methods(self, _attributes: Attributes) -> Closer:
         self._sort_rows(in_methods=True)

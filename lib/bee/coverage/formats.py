@@ -3,24 +3,46 @@
 import importlib
 import os
 import re
+from itertools import islice
 
 from bee.coverage.report import Report
 from bee.stream.context import Context
 from bee.stream.inputs import Input
 
 # Each is a module here, with `read(report)`.
-FORMATS = ("lcov", "cobertura", "opencover", "jacoco", "go")
-# A format's root, and what may come first in it: Clover, NCover and EMMA use the same roots.
-_XML_ROOTS = {
-    "coverage": ("cobertura", "sources|packages?|classes|class"),
-    "coveragesession": ("opencover", "summary|modules?"),
-    "report": ("jacoco", "sessioninfo|group|package|counter"),
+FORMATS = ("lcov", "cobertura", "opencover", "jacoco", "go", "clover", "istanbul")
+# The first three elements, of which later ones may be missing. Several formats use the same roots.
+_XML_STARTS = {
+    "cobertura": "coverage/(?:sources|packages?|classes|class|)/.*",
+    "clover": "coverage/(?:test)?project/.+",
+    # Several of OpenCover's sessions may stand in a root of any name.
+    "opencover": "coveragesession/(?:summary|modules?|)/.*|[^/]*/coveragesession/.*",
+    "jacoco": "report/(?:sessioninfo|group|package|counter|)/.*",
+}
+# Reports that are recognised only to say that they are not read.
+_OTHER_XML_STARTS = {
+    "EMMA's XML": "report/stats/.*",
+    "scoverage's XML": "scoverage/.*",
+    "Visual Studio's XML": "results/modules/.*|coveragedspriv/.*",
+    "this kind of coverage XML": "coverage/.*",
+}
+_OTHER_JSON_MARKS = {
+    "coverage.py's JSON": r'"executed_lines"\s*:\s*\[',
+    "Istanbul's summary": r'\A\s*\{\s*"total"\s*:\s*\{\s*"lines"',
+    "llvm-cov's JSON": r'\A\s*\{\s*"data"\s*:\s*\[\s*\{\s*"files"',
+    "gcovr's JSON": r'"gcovr/(?:summary_)?format_version"',
+    "SimpleCov's JSON": r'"coverage"\s*:\s*\{\s*"[^"]*+"\s*:\s*(?:\{\s*"lines"\s*:\s*)?\[',
+    "coverlet's JSON": r'"Lines"\s*:\s*\{[^{}]*+\}\s*,\s*"Branches"',
 }
 _TEXT_STARTS = {
     "lcov": r"(?i)(?:\s|#[^\r\n]*+)*+(?:TN|SF):",
     "go": r"(?i)\s*mode: *(?:set|count|atomic)\s*?(?:\n|$)",
+    # The first member is a file, whose name has an extension.
+    "istanbul": r'(?s)\s*\{\s*"(?=[^"]*?[./\\])[^"]*+"\s*:\s*\{.*?"(?:statement|branch|fn)Map"\s*:\s*\{',
 }
-_REPORT_NAME = r"(?i).*\.lcov|.*(?:cov|jacoco).*\.(?:info|xml|out|dat)|c\.out|.*\.coverprofile"
+_REPORT_NAME = (
+    r"(?i).*\.lcov|.*(?:cov|jacoco|clover).*\.(?:info|xml|out|dat)|coverage-final\.json|c\.out|.*\.coverprofile"
+)
 
 
 def named_like_report(path: str) -> bool:
@@ -35,27 +57,42 @@ def _root_of(source: Input) -> str | None:
     return root_element(source)
 
 
+def _xml_start(source: Input) -> str | None:
+    if (root := _root_of(source)) is None:
+        return None
+    elements = re.finditer(r"<(?:[\w.-]+:)?([\w.-]+)[\s/>]", re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", source.peek_text()))
+    names = [found[1].lower() for found in islice(elements, 1, 3)]
+    return "/".join([root, *names, "", ""][:3])
+
+
 def _format_by_content(source: Input) -> str | None:
-    head, root = source.peek_text(), _root_of(source)
-    if root is None:
-        return next((name for name, start in _TEXT_STARTS.items() if re.match(start, head)), None)
-    elements = re.finditer(r"<(?:[\w.-]+:)?([\w.-]+)[\s/>]", re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", head))
-    next(elements, None)
-    child = next((found[1].lower() for found in elements), None)
-    if child == "coveragesession":
-        # Several of OpenCover's sessions, in a root of any name.
-        return "opencover"
-    name, children = _XML_ROOTS.get(root, (None, ""))
-    return name if child is None or re.fullmatch(children, child) else None
+    if start := _xml_start(source):
+        return next((name for name, pattern in _XML_STARTS.items() if re.fullmatch(pattern, start)), None)
+    head = source.peek_text()
+    return next((name for name, pattern in _TEXT_STARTS.items() if re.match(pattern, head)), None)
+
+
+def other_format(source: Input) -> str | None:
+    """What it is, if it is a coverage report that no reader here takes."""
+    head = source.peek_text()
+    if not head.lstrip().startswith(("<", "{")) or _format_by_content(source):
+        return None
+    if start := _xml_start(source):
+        return next((name for name, pattern in _OTHER_XML_STARTS.items() if re.fullmatch(pattern, start)), None)
+    return next((name for name, mark in _OTHER_JSON_MARKS.items() if re.search(mark, head)), None)
 
 
 def looks_like_report(source: Input, wanted: str | None) -> bool:
     if found := _format_by_content(source):
-        return wanted in (None, found)
+        # nyc keeps there what each process counted, before source maps and exclusions apply.
+        is_raw = found == "istanbul" and ".nyc_output" in source.path.split("/")
+        return wanted in (None, found) and not is_raw
     if _root_of(source) is not None:
         return False
     # It is empty, or its start was cut off or overwritten.
     head = source.peek_text()
+    if source.path.lower().endswith(".json") and wanted not in (None, "istanbul"):
+        return False
     if not named_like_report(source.path):
         return source.path.lower().endswith(".info") and (not head.strip() or "\nend_of_record" in head)
     return True
@@ -84,6 +121,9 @@ def _format_of(source: Input, wanted: str | None) -> str:
         return wanted
     if found is None and root is None and wanted is None and re.search(r"(?m)^(?:SF:.|end_of_record)", head):
         return "lcov"
-    seen = f"it is {found}" if found else f"it is other XML, with the root <{root}>" if root else "check the file"
-    what = wanted or "LCOV, Cobertura, OpenCover, JaCoCo or Go"
+    if found is None and wanted is None and re.fullmatch(r"\{\s*\}", head):
+        return "istanbul"
+    known = found or other_format(source)
+    seen = f"it is {known}" if known else f"it is other XML, with the root <{root}>" if root else "check the file"
+    what = wanted or "LCOV, Cobertura, OpenCover, JaCoCo, Go, Clover or Istanbul"
     raise source.fault("unsupported", f"not a report in {what} format: {seen}")

@@ -1,22 +1,18 @@
 """Which file of a report is which file of a diff.
 
 A report's path may be absolute, from another machine, an import path or relative to a source root.
-Where such a path names a file that exists below the root, that settles it; otherwise its ending does.
-No source file is opened.
+Where such a path names a file of the checkout, that settles it; otherwise its ending does.
 """
 
-import os
-import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterable
+from enum import IntEnum
 
 from msgspec import Struct
 
+from bee.coverage.checkout import Checkout, full_names, has_prefix
 from bee.coverage.model import FileCoverage, Origin
-from bee.files.tree import is_inside
-
-_FOREIGN = r"/|[A-Za-z]:/|\.\./|file:"
+from bee.coverage.paths import PathsByEnding, endings_of, is_absolute, name_of
 
 
 class Match(Struct):
@@ -26,89 +22,78 @@ class Match(Struct):
     certain: bool = True
 
 
+class _Fit(IntEnum):
+    # Not enough for a match, but enough to make one ambiguous.
+    WEAK = 0
+    NAME = 1
+    ENDING = 2
+    EXACT = 3
+
+
 class _Claim(Struct):
     """The changed paths that a report's file may be."""
 
     paths: set[str]
-    exact: bool = False
+    fit: _Fit = _Fit.ENDING
     certain: bool = True
-    # Not enough for a match, but enough to make one ambiguous.
-    weak: bool = False
-
-
-def _name_of(path: str) -> str:
-    return path.replace("\\", "/").rpartition("/")[2].lower()
-
-
-def _ends_with(path: str, ending: str) -> bool:
-    if path[1:3] == ":/":
-        path, ending = path.lower(), ending.lower()
-    return f"/{path}".endswith(f"/{ending}")
 
 
 class Matcher:
     """`changed` holds paths from the root."""
 
-    def __init__(self, root: str, changed: Iterable[str]) -> None:
-        self._root = root
-        self._changed_by_name: defaultdict[str, list[str]] = defaultdict(list)
-        for path in changed:
-            self._changed_by_name[_name_of(path)].append(path)
+    def __init__(self, checkout: Checkout, changed: Iterable[str]) -> None:
+        self._checkout, self._changed = checkout, set(changed)
+        self._by_ending = PathsByEnding(self._changed)
+        self._names = {name_of(path).lower() for path in self._changed}
+        self._in_lower_case: defaultdict[str, list[str]] = defaultdict(list)
+        for path in self._changed:
+            self._in_lower_case[path.lower()].append(path)
 
     def match(self, files: Iterable[FileCoverage]) -> dict[str, Match]:
         claims: defaultdict[str, list[tuple[FileCoverage, _Claim]]] = defaultdict(list)
         for file in files:
-            if changed := self._changed_by_name.get(_name_of(file.path)):
-                claim = self._claim(file, changed)
+            if name_of(file.path).lower() in self._names:
+                claim = self._claim(file)
                 for path in claim.paths:
                     claims[path].append((file, claim))
         matches = {}
         for path, rivals in claims.items():
-            best = [it for it in rivals if it[1].exact] or [it for it in rivals if not it[1].weak] or rivals
-            if len(best) > 1 or not best[0][1].weak:
+            fit = max(claim.fit for _, claim in rivals)
+            best = [it for it in rivals if it[1].fit == fit]
+            if len(best) > 1 or fit > _Fit.WEAK:
                 matches[path] = Match([file for file, _ in best], len(best) == 1 and best[0][1].certain)
         return matches
 
-    def _claim(self, file: FileCoverage, changed: list[str]) -> _Claim:
+    def _claim(self, file: FileCoverage) -> _Claim:
         """Every report that was merged into the file must mean the same changed file."""
-        claims = [self._claim_in(origin, file, changed) for origin in file.origins]
+        claims = [self._claim_in(origin, file) for origin in file.origins]
         paths = set.union(*(claim.paths for claim in claims))
         agreed = all(claim.certain and claim.paths == paths for claim in claims)
-        return _Claim(
-            paths,
-            exact=any(claim.exact for claim in claims),
-            certain=agreed and len(paths) == 1 and not file.is_ambiguous,
-            weak=all(claim.weak for claim in claims),
-        )
+        return _Claim(paths, max(claim.fit for claim in claims), agreed and len(paths) == 1 and not file.is_ambiguous)
 
-    def _claim_in(self, origin: Origin, file: FileCoverage, changed: list[str]) -> _Claim:
-        path = posixpath.normpath(file.path.replace("\\", "/"))
-        is_foreign = re.match(_FOREIGN, path) is not None
-        roots = [] if file.is_placed or re.match(r"/|[A-Za-z]:/", path) else origin.source_roots
-        names = [posixpath.normpath(root.replace("\\", "/") + "/" + path) for root in roots] or [path]
-        has_prefix = bool(is_foreign or roots or origin.format == "go")
-        places = {place for name in names if (place := self._place(name, origin, has_prefix))}
-        if places:
-            return _Claim(places.intersection(changed), exact=places == {path}, certain=len(places) == 1)
-        if not roots and path in changed:
-            return _Claim({path}, exact=True)
-        endings = [[it for it in changed if _ends_with(name, it)] for name in names]
-        longest = {max(fitting, key=len) for fitting in endings if fitting}
-        if has_prefix and (longest or roots or origin.format != "go"):
+    def _claim_in(self, origin: Origin, file: FileCoverage) -> _Claim:
+        checkout, changed, names = self._checkout, self._changed, full_names(file, origin)
+        if places := checkout.places(file, origin):
+            return _Claim(places & changed, _Fit.EXACT if places == {file.path} else _Fit.ENDING, len(places) == 1)
+        if names == [file.path] and file.path in changed:
+            return _Claim({file.path}, _Fit.EXACT)
+        longest = {path for name in names for path in self._longest_endings(name)}
+        if has_prefix(file, origin) and (longest or origin.format != "go" or is_absolute(file.path)):
             return _Claim(longest)
-        below_a_source_root = {it for it in changed if _ends_with(it, path)}
-        return _Claim(below_a_source_root or longest, weak=not below_a_source_root)
+        below_a_source_root = self._by_ending.ending_with(names[0], origin.format == "jacoco")
+        if below_a_source_root:
+            existing = checkout.fitting(names[0], origin)
+            return _Claim(changed.intersection(existing or below_a_source_root), certain=len(existing) < 2)
+        namesakes = checkout.namesakes(file.path, origin)
+        if len(namesakes) == 1 and not checkout.fitting(file.path, origin):
+            return _Claim(changed.intersection(namesakes), _Fit.NAME)
+        return _Claim(longest, _Fit.WEAK)
 
-    def _place(self, name: str, origin: Origin, has_prefix: bool) -> str | None:
-        """The existing file that the longest ending of `name` is, seen from the report's folder or one above."""
-        folders = [self._root]
-        folder = origin.folder
-        while folder and folder != self._root and is_inside(self._root, folder):
-            folders.insert(-1, folder)
-            folder = os.path.dirname(folder)
-        parts = [part for part in name.split("/") if part not in ("", "..")]
-        for start in range(len(parts) if has_prefix else 1):
-            for folder in folders:
-                if os.path.isfile(place := os.path.join(folder, *parts[start:])):
-                    return os.path.relpath(place, self._root).replace(os.sep, "/")
-        return None
+    def _longest_endings(self, name: str) -> list[str]:
+        """The longest changed path that `name` ends with. Of a Windows path, in any case."""
+        for ending in endings_of(name):
+            if ending in self._changed:
+                return [ending]
+            if name[1:3] == ":/" and (paths := self._in_lower_case.get(ending.lower())):
+                return paths
+        return []

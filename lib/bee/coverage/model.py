@@ -1,6 +1,6 @@
 """What is known of one source file, and how two observations of it merge."""
 
-from collections.abc import Container
+from bisect import bisect_left
 
 from msgspec import Struct
 
@@ -40,12 +40,36 @@ class FileCoverage(Struct):
     # Not even the number of branches is certain.
     lacks_branches: bool = False
     has_hit_counts: bool = True
-    # The report uses this path for more than one file.
+    # The path may stand for more than one file.
     is_ambiguous: bool = False
-    # The path already includes the report's source root.
-    is_placed: bool = False
+    # The lines and the branches that the merged entries missed, each on its own; None if there was only one.
+    missed_apart: tuple[int, int] | None = None
+    includes_source_root: bool = False
+    # The path is known to start at the root. Otherwise it starts wherever the report's tool ran.
+    is_from_root: bool = False
+    # How the report named it, if it has another name now.
+    written_path: str | None = None
+
+    def move_to(self, path: str) -> None:
+        self.written_path, self.path = self.written_path or self.path, path
+        self.is_from_root = self.includes_source_root = True
+
+    def missed(self) -> tuple[int, int]:
+        """How many lines did not run, and how many branches may not have been taken."""
+        covered, lines = self.lines.counts() if self.lines else (0, 0)
+        taken, _, branches = self.branch_totals() or (0, 0, 0)
+        return lines - covered, branches - taken
+
+    def hidden_misses(self) -> tuple[int, int]:
+        """How many more than `missed` there are at most, if different files were merged."""
+        if not (self.is_ambiguous and self.missed_apart):
+            return 0, 0
+        lines, branches = self.missed()
+        return max(self.missed_apart[0] - lines, 0), max(self.missed_apart[1] - branches, 0)
 
     def merge(self, other: "FileCoverage") -> None:
+        mine, theirs = self.missed_apart or self.missed(), other.missed_apart or other.missed()
+        self.missed_apart = mine[0] + theirs[0], mine[1] + theirs[1]
         self._merge_branches(other)
         if self.lines and other.lines:
             self.lines.merge(other.lines)
@@ -61,7 +85,9 @@ class FileCoverage(Struct):
         self.lacks_branches |= other.lacks_branches
         self.has_hit_counts &= other.has_hit_counts
         self.is_ambiguous |= other.is_ambiguous
-        self.is_placed |= other.is_placed
+        self.includes_source_root |= other.includes_source_root
+        self.is_from_root |= other.is_from_root
+        self.written_path = self.written_path or other.written_path
 
     def _merge_branches(self, other: "FileCoverage") -> None:
         # One format's names for branches mean nothing in another's.
@@ -106,7 +132,7 @@ class FileCoverage(Struct):
             return taken, taken, total
         return None if self.branch_counts is None else (0, 0, 0)
 
-    def restrict_to(self, lines: Container[int]) -> None:
+    def restrict_to(self, lines: set[int]) -> None:
         if self.lines:
             self.lines.keep([line in lines for line, _ in self.lines.items()])
         if self.branches:
@@ -114,8 +140,9 @@ class FileCoverage(Struct):
         if self.branch_counts:
             self.branch_counts = {line: counts for line, counts in self.branch_counts.items() if line in lines}
         if self.blocks:
+            ordered = sorted(lines)
             self.blocks = {
                 block: seen
                 for block, seen in self.blocks.items()
-                if any(line in lines for line in range(block[0], block[2] + 1))
+                if bisect_left(ordered, block[0]) < bisect_left(ordered, block[2] + 1)
             }

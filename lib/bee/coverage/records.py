@@ -14,7 +14,7 @@ from bee.stream.units import counted
 Percent = Annotated[float, Meta(ge=0, le=100)]
 # A count that a JSON number cannot hold exactly is a string of digits.
 Hits = Count | str
-Reason = Literal["not-in-report", "ambiguous", "binary"]
+Reason = Literal["not-in-report", "ambiguous", "binary", "not-in-diff"]
 
 
 class Measure(Struct, omit_defaults=True, frozen=True, gc=False):
@@ -114,7 +114,7 @@ class CoverageRecord(Record, tag="coverage", kw_only=True):
 
 
 class Unmeasured(Record, tag="unmeasured"):
-    """A changed file whose coverage is not known. It is minor if the report covers no file of its extension.
+    """A changed file whose coverage is not known. It is minor if it is not source code.
 
     `line` is its first changed line, and `candidates` are the report's paths that it might be.
     """
@@ -130,7 +130,8 @@ class Unmeasured(Record, tag="unmeasured"):
     def describe(self) -> str:
         if self.reason == "ambiguous":
             return f"changed, but its match is ambiguous: {', '.join(self.candidates)}"
-        return "changed, but " + ("the diff calls it binary" if self.reason == "binary" else "not in the report")
+        why = {"binary": "the diff calls it binary", "not-in-diff": "the diff does not show its lines"}
+        return f"changed, but {why.get(self.reason, 'not in the report')}"
 
     def severity(self) -> Level:
         return "warning"

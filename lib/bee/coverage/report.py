@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from bee.coverage.model import FileCoverage, Origin
+from bee.coverage.paths import is_absolute, key_of
 from bee.coverage.tally import LineTally
 from bee.stream.context import Context
 from bee.stream.inputs import Input
@@ -68,7 +69,8 @@ class Report:
         self._notes: dict[tuple[Gravity, str], tuple[str, int | None, int]] = {}
 
     def new_file(self, path: str) -> FileCoverage:
-        return FileCoverage(self.reported_path(path), [self.origin])
+        reported = self.reported_path(path)
+        return FileCoverage(reported, [self.origin], is_from_root=reported != path and is_absolute(path))
 
     def add(self, file: FileCoverage) -> None:
         add_file(self.files, file)
@@ -127,15 +129,15 @@ class Report:
             (sum(it[0] for it in branches), sum(it[2] for it in branches)),
         )
 
-    def tell(self, context: Context, strict: bool) -> None:
+    def tell(self, context: Context, strict: bool, only_faults: bool = False) -> None:
         for (gravity, code), (message, line, times) in self._notes.items():
+            if only_faults and gravity != "fault":
+                continue
             say = context.issue if gravity == "fault" or (strict and gravity == "doubt") else context.warn
             say(code, message + (f" (and {times - 1} more)" if times > 1 else ""), self.source.path, line)
 
 
 def add_file(files: dict[str, FileCoverage], file: FileCoverage) -> None:
-    """Merge by path. Windows paths are the same in any case and with either slash."""
-    key = file.path.replace("\\", "/")
-    known = files.setdefault(key.lower() if key[1:3] == ":/" else key, file)
+    known = files.setdefault(key_of(file.path), file)
     if known is not file:
         known.merge(file)

@@ -3,14 +3,28 @@
 import os
 import posixpath
 from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from bee.coverage.model import FileCoverage
+from bee.coverage.paths import endings_of, folders_of, name_of
 from bee.coverage.records import Reason, Unmeasured
 from bee.files.globs import Globs
 from bee.stream.context import Context
 from bee.stream.units import counted
+
+if TYPE_CHECKING:
+    from bee.coverage.checkout import Checkout
+    from bee.coverage.diff import Change, Changes
+
+# Languages that programs are written in. Shell and build scripts count only if the report has such files.
+_SOURCE_EXTENSIONS = """
+.js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro .coffee .py .pyx .rb .php .pl .pm .lua .r .jl
+.c .cc .cpp .cxx .c++ .h .hh .hpp .hxx .inl .ipp .tpp .cu .cuh .m .mm .swift .go .rs .zig .nim .d .f .f90 .adb
+.java .kt .scala .groovy .clj .cljs .cljc .cs .fs .vb .razor .cshtml .dart .ex .erl .hs .ml .elm .sol
+"""
 
 
 class PathFilter:
@@ -29,6 +43,38 @@ class PathFilter:
     def admits(self, path: str) -> bool:
         return self.includes(path) and not self.excludes(path)
 
+    def excludes_file(self, file: FileCoverage) -> bool:
+        return any(map(self.excludes, _spellings(file)))
+
+    def admits_file(self, file: FileCoverage) -> bool:
+        return any(map(self.includes, _spellings(file))) and not self.excludes_file(file)
+
+
+def _spellings(file: FileCoverage) -> list[str]:
+    return [file.path, file.written_path] if file.written_path else [file.path]
+
+
+class _SourceKinds:
+    """Tells which changes a report ought to have measured."""
+
+    def __init__(self, root: str, files: list[FileCoverage]) -> None:
+        self._root, self._paths = root, [file.path for file in files]
+        self._extensions = {*_SOURCE_EXTENSIONS.split(), *map(_extension, self._paths)}
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        folders = {folder for path in self._paths for folder in folders_of(path)}
+        return {ending for folder in folders for ending in endings_of(folder)}
+
+    def is_source(self, path: str, change: "Change") -> bool:
+        if _extension(path) in self._extensions:
+            return True
+        if os.path.isfile(os.path.join(self._root, path)):
+            return False
+        # A submodule, or a folder that `diff -r` only names.
+        is_unknown_folder = "." not in name_of(path) or os.path.isdir(os.path.join(self._root, path))
+        return path in self._folders or (change == "not-in-diff" and is_unknown_folder)
+
 
 class Selection(Struct):
     files: list[FileCoverage]
@@ -38,31 +84,34 @@ class Selection(Struct):
     is_whole: bool = True
 
 
-def changed_lines(context: Context, diff: str, files: list[FileCoverage], wanted: PathFilter) -> Selection:
+def changed_lines(
+    context: Context, checkout: "Checkout", diff: str, files: list[FileCoverage], wanted: PathFilter
+) -> Selection:
     """Cuts `files` down to the changed lines, and gives them the diff's paths."""
     from bee.coverage.matching import Matcher
 
     changes = _read_diff(context, diff)
     if changes is None:
         return Selection([], 0, is_whole=False)
-    extensions = {_extension(file.path) for file in files}
-    matches = Matcher(context.root, changes).match(files)
+    kinds = _SourceKinds(context.root, files)
+    matches = Matcher(checkout, changes).match(files)
     selection, changed_files = Selection([]), 0
-    for path, lines in sorted(changes.items()):
+    for path, change in sorted(changes.items()):
         match = matches.get(path)
-        candidates = [file for file in match.files if not wanted.excludes(file.path)] if match else []
+        candidates = [file for file in match.files if not wanted.excludes_file(file)] if match else []
         if not wanted.admits(path) or (match and not candidates):
             continue
         changed_files += 1
-        if match and lines and match.certain:
-            candidates[0].restrict_to(lines)
+        if match and match.certain and isinstance(change, set):
+            candidates[0].restrict_to(change)
             candidates[0].path = path
             selection.files.append(candidates[0])
             continue
-        reason: Reason = "binary" if not lines else "ambiguous" if match else "not-in-report"
+        reason: Reason = change if isinstance(change, str) else "ambiguous" if match else "not-in-report"
         paths = sorted(file.path for file in candidates) if reason == "ambiguous" else []
-        minor = _extension(path) not in extensions
-        selection.unmeasured.append(Unmeasured(path, reason, min(lines or [0]) or None, paths, minor=minor))
+        first_line = min(change) if isinstance(change, set) else None
+        minor = not match and not kinds.is_source(path, change)
+        selection.unmeasured.append(Unmeasured(path, reason, first_line, paths, minor=minor))
         if reason == "ambiguous":
             message = f"ambiguous match with the report's {', '.join(paths[:3])}; set --root, or --exclude a path"
             context.issue("ambiguous-path", message, path)
@@ -71,7 +120,8 @@ def changed_lines(context: Context, diff: str, files: list[FileCoverage], wanted
         not changed_files
         and files
         and not any(wanted.includes(path) for path in changes)
-        and not any(wanted.includes(path) for file in files for path in _endings(file.path))
+        # A glob is written for the diff's paths, and a report's may have more in front.
+        and not any(wanted.includes(path) for file in files for path in endings_of(file.path))
     ):
         # A mistyped glob would pass every change.
         selection.is_whole = False
@@ -82,18 +132,13 @@ def changed_lines(context: Context, diff: str, files: list[FileCoverage], wanted
     return selection
 
 
-def _endings(path: str) -> list[str]:
-    """A glob is written for the diff's paths, and a report's may have more in front."""
-    parts = path.replace("\\", "/").split("/")
-    return ["/".join(parts[start:]) for start in range(len(parts))]
-
-
 def _extension(path: str) -> str:
-    name = path.replace("\\", "/").rpartition("/")[2]
-    return (posixpath.splitext(name)[1] or name).lower()
+    name = name_of(path).lower()
+    # TypeScript's declarations hold nothing that runs.
+    return ".d.ts" if name.endswith((".d.ts", ".d.mts", ".d.cts")) else posixpath.splitext(name)[1] or name
 
 
-def _read_diff(context: Context, diff: str) -> dict[str, set[int] | None] | None:
+def _read_diff(context: Context, diff: str) -> "Changes | None":
     from bee.coverage.diff import read_changes
 
     with context.tolerating_faults(), context.open(diff) as source:
@@ -105,7 +150,7 @@ def _read_diff(context: Context, diff: str) -> dict[str, set[int] | None] | None
     return None
 
 
-def _from_root(context: Context, changes: dict[str, set[int] | None]) -> dict[str, set[int] | None]:
+def _from_root(context: Context, changes: "Changes") -> "Changes":
     """git names files from the top of the checkout, which may lie above the root."""
     from bee.files.tree import checkout_top
 
@@ -118,4 +163,7 @@ def _from_root(context: Context, changes: dict[str, set[int] | None]) -> dict[st
             return context.reported_path(path)
         return os.path.relpath(at_top, context.root).replace(os.sep, "/")
 
-    return {from_root(path): lines for path, lines in changes.items()}
+    moved = {from_root(path): change for path, change in changes.items()}
+    if len(moved) < len(changes):
+        context.issue("unsupported", "the diff changes one file under two names; give one diff of the whole range")
+    return moved

@@ -1,19 +1,21 @@
 """One answer over any number of coverage reports."""
 
+import os
 from collections.abc import Iterator, Sequence
 
 from msgspec import UNSET
 
-from bee.coverage.formats import looks_like_report, named_like_report, read_report
+from bee.coverage.formats import looks_like_report, named_like_report, other_format, read_report
 from bee.coverage.measures import Measured, combined, inexact
-from bee.coverage.model import FileCoverage
+from bee.coverage.merging import Merger
 from bee.coverage.records import NOT_APPLICABLE, UNKNOWN, CoverageCounts, CoverageSummary
-from bee.coverage.report import add_file
+from bee.coverage.report import Report
 from bee.coverage.selection import PathFilter, Selection, changed_lines
 from bee.coverage.thresholds import Judge
 from bee.files.discovery import ReportSearch
 from bee.stream.context import STDIN_NAMES, Context
 from bee.stream.entries import Item
+from bee.stream.inputs import Input
 from bee.stream.problems import UsageError
 from bee.stream.units import counted
 
@@ -42,12 +44,14 @@ def summarize_coverage(
     wanted = PathFilter(include, exclude)
     summary = CoverageSummary(source_revision=source_revision, source_snapshot=source_snapshot)
     issues_before = context.issue_count
-    files = _read_all(context, paths, report_format, detail, strict, newer_than, summary)
+    merger, is_gate = Merger(context, strict), fail_under is not None or fail_under_branches is not None
+    files = merger.merge(_reports(context, paths, report_format, detail, newer_than, is_gate), set(paths))
+    _list_roots(context, summary, list(merger.source_roots))
     has_lines = any(file.lines and file.lines.counts()[1] for file in files)
     if diff is not None:
-        selection = changed_lines(context, diff, files, wanted)
+        selection = changed_lines(context, merger.checkout, diff, files, wanted)
     else:
-        selection = Selection([file for file in files if wanted.admits(file.path)] if wanted else files)
+        selection = Selection([file for file in files if wanted.admits_file(file)] if wanted else files)
         if files and not selection.files:
             context.warn("no-match", "--include and --exclude leave no file; check them against the report's paths")
     measured = sorted(map(Measured.of, selection.files), key=Measured.rank)
@@ -64,34 +68,37 @@ def summarize_coverage(
     yield from context.finish(summary, findings=any(threshold.met is False for threshold in thresholds))
 
 
-def _read_all(
-    context: Context,
-    paths: Sequence[str],
-    wanted: str | None,
-    detail: bool,
-    strict: bool,
-    newer_than: str | None,
-    summary: CoverageSummary,
-) -> list[FileCoverage]:
-    files: dict[str, FileCoverage] = {}
-    roots: dict[str, None] = {}
-    search = ReportSearch(
-        context,
-        "coverage report",
-        lambda source: read_report(context, source, wanted, detail),
-        lambda source: looks_like_report(source, wanted),
-        named_like_report,
-        newer_than,
-    )
-    for report in search.over(paths):
-        report.tell(context, strict)
-        roots |= dict.fromkeys(report.origin.source_roots)
-        for file in report.files.values():
-            add_file(files, file)
-    summary.source_roots = list(roots)[:_LISTED_ROOTS] or UNSET
+def _reports(
+    context: Context, paths: Sequence[str], wanted: str | None, detail: bool, newer_than: str | None, is_gate: bool
+) -> Iterator[Report]:
+    """Those that Bee can read. One in another format is never passed over in silence."""
+    unread: list[tuple[str, str, str]] = []
+    read_in: set[str | None] = set()
+
+    def recognises(source: Input) -> bool:
+        if not wanted and (name := other_format(source)):
+            unread.append((source.path, os.path.dirname(os.path.realpath(source.location or "")), name))
+            return False
+        return looks_like_report(source, wanted)
+
+    def read(source: Input) -> Report:
+        report = read_report(context, source, wanted, detail)
+        read_in.add(report.origin.folder)
+        return report
+
+    yield from ReportSearch(context, "coverage report", read, recognises, named_like_report, newer_than).over(paths)
+    for path, folder, name in unread:
+        # Beside a report that was read, it is most likely the same run again.
+        say = context.issue if is_gate and folder not in read_in else context.warn
+        say(
+            "unread-report", f"{name} is not read; have its tool write LCOV or Cobertura too, or name the reports", path
+        )
+
+
+def _list_roots(context: Context, summary: CoverageSummary, roots: list[str]) -> None:
+    summary.source_roots = roots[:_LISTED_ROOTS] or UNSET
     if len(roots) > _LISTED_ROOTS:
         context.warn("many-roots", f"sourceRoots lists {_LISTED_ROOTS} of {len(roots)} source roots")
-    return list(files.values())
 
 
 def _add_up(

@@ -69,6 +69,17 @@ class Tally(Generic[K]):
         hits = self._hits
         return compress(self._unpacked(), hits.translate(_ZERO_TO_ONE) if isinstance(hits, bytes) else map(not_, hits))
 
+    def is_like(self, other: Self) -> bool:
+        """Whether it has the same keys."""
+        self._settle()
+        other._settle()
+        return self._keys == other._keys or set(self._unpacked()) == set(other._unpacked())
+
+    def fingerprint(self) -> int:
+        """The same for tallies with the same keys, of which the same were missed."""
+        missed = frozenset(self.missed())
+        return hash((frozenset(self._unpacked()), missed))
+
     def keep(self, chosen: Iterable[bool]) -> None:
         """Drop the keys for which `chosen`, in the order of `items`, is false."""
         self._store(*_folded(compress(self.items(), chosen)), type(self._hits) is list)

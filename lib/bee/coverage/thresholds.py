@@ -57,8 +57,12 @@ class Judge:
         context, selection = self._context, self._selection
         unmeasured = [record for record in selection.unmeasured if not record.minor]
         if absent := [record.path for record in unmeasured if record.reason != "ambiguous"]:
-            message = f"the report has nothing on {counted(len(absent), 'changed file')}; measure or --exclude each"
-            context.issue("unmeasured", message, absent[0])
+            remedy = "measure or --exclude each"
+            if any(record.reason == "not-in-diff" for record in unmeasured):
+                remedy += ", and have the diff show new files (diff -N, git diff --no-renames)"
+            context.issue(
+                "unmeasured", f"nothing is known of {counted(len(absent), 'changed file')}; {remedy}", absent[0]
+            )
         elif unmeasured or not selection.is_whole:
             pass  # It has its issue already.
         elif not self._has_lines or (selection.changed_files is None and not self._summary.lines.total):
@@ -71,5 +75,19 @@ class Judge:
             message = f"the {name} of {counted(len(lacking), 'file')} are not known; measure or --exclude each"
             context.issue("unknown-measure", message, lacking[0])
         else:
-            return _reaches(measure.covered or 0, measure.total or 0, percent)
+            return self._compare(name, measure.covered or 0, measure.total or 0, percent)
+        return None
+
+    def _compare(self, name: Literal["lines", "branches"], covered: int, total: int, percent: float) -> bool | None:
+        """It must also be met if the files behind an ambiguous path are counted apart."""
+        if not _reaches(covered, total, percent):
+            return False
+        files = [it.file for it in self._measured if it.file.is_ambiguous]
+        hidden = {file.path: count for file in files if (count := file.hidden_misses()[name == "branches"])}
+        if _reaches(covered, total + sum(hidden.values()), percent):
+            return True
+        message = (
+            f"the threshold for {name} is met only if this path stands for one file; write full paths, or --exclude it"
+        )
+        self._context.issue("ambiguous-path", message, max(hidden, key=hidden.__getitem__))
         return None
