@@ -231,6 +231,11 @@ def test_what_a_recursive_diff_only_names_is_not_measured(extra, unmeasured, exi
     assert ([it["path"] for it in found.of("unmeasured")], found.exit_code) == (unmeasured, exit_code)
 
 
+def test_a_recursive_diff_may_name_the_root_as_its_new_side():
+    write("released/1.0/a.py"), write("work/a.py", "a\n")
+    assert totals(gate(half("a.py"), shell("diff -ru released/1.0 work").raw, "--root", "work"))[0] == (1, 1)
+
+
 @pytest.mark.parametrize(
     ("changed", "exit_code"),
     [("Badge.tsx", 5), ("App.vue", 5), ("main.go", 5), ("api.d.ts", 0), ("build.sh", 0), ("ci.yml", 0)],

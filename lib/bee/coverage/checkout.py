@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 
 from bee.coverage.model import FileCoverage, Origin
@@ -32,7 +32,8 @@ class Checkout:
 
     def __init__(self, root: str) -> None:
         self._root, self._top = root, checkout_top(root) or root
-        self._folders, self._file_at, self._nearest = cache(self._above), cache(self._existing), cache(self._near)
+        self._folders, self._nearest = cache(self._above), cache(self._near)
+        self._first_of = lru_cache(maxsize=1 << 16)(self._first_existing)
 
     def places(self, file: FileCoverage, origin: Origin) -> set[str]:
         """For each full name, the file that it is when seen from the report's folder or one above."""
@@ -55,17 +56,14 @@ class Checkout:
         return found
 
     def _place(self, name: str, folder: str | None, is_open: bool) -> str | None:
-        folders = self._folders(folder)
-        if name.startswith("../"):
-            for above, _ in folders:
-                if place := self._file_at(above, name):
-                    return place
-        for ending in endings_of(name) if is_open else [name]:
-            first = ending.partition("/")[0]
-            for above, entries in folders:
-                if first in entries and (place := self._file_at(above, ending)):
-                    return place
-        return None
+        parts = name.split("/")
+        # Most folders hold nothing of the name, so the reports of many runs ask the same question.
+        folders = [it for it, entries in self._folders(folder) if parts[0] == ".." or not entries.isdisjoint(parts)]
+        return self._first_of(name, is_open, *folders) if folders else None
+
+    def _first_existing(self, name: str, is_open: bool, *folders: str) -> str | None:
+        endings = endings_of(name.lstrip("/")) if is_open else [name]
+        return next((place for ending in endings for it in folders if (place := self._file_at(it, ending))), None)
 
     def _above(self, folder: str | None) -> list[tuple[str, set[str]]]:
         """The report's folder and those above it, and last the root, each with the names in it."""
@@ -75,7 +73,7 @@ class Checkout:
             folder = os.path.dirname(folder)
         return [(it, _names_in(it)) for it in [*folders, self._root]]
 
-    def _existing(self, folder: str, path: str) -> str | None:
+    def _file_at(self, folder: str, path: str) -> str | None:
         place = os.path.normpath(os.path.join(folder, path))
         return self._from_root(place) if os.path.isfile(place) and is_inside(self._top, place) else None
 

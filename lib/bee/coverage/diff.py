@@ -165,12 +165,12 @@ class _Reader:
                 raise self._title
             self._names_must_follow()
         elif not _HARMLESS.match(line):
-            fault = self._fault("damaged", f"{clip(line, 60)!r} is no part of a unified diff")
-            if self._has_files:
-                raise fault
-            if _PART_OF_A_CHANGE.match(line):
+            if not self._has_files and _PART_OF_A_CHANGE.match(line):
                 raise self._fault("unsupported", f"{clip(line, 60)!r} does not start a unified diff")
-            self._title = self._title or fault
+            if self._has_files or not self._title:
+                self._title = self._fault("damaged", f"{clip(line, 60)!r} is no part of a unified diff")
+            if self._has_files:
+                raise self._title
 
     def _names_must_follow(self) -> None:
         line = next(self._lines, "").rstrip()

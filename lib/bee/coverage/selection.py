@@ -151,13 +151,15 @@ def _read_diff(context: Context, diff: str) -> "Changes | None":
 
 
 def _from_root(context: Context, changes: "Changes") -> "Changes":
-    """git names files from the top of the checkout, which may lie above the root."""
+    """git names files from the top of the checkout, which may lie above the root; diff, from where it ran."""
     from bee.files.tree import checkout_top
 
     top = checkout_top(context.root) or context.root
 
     def from_root(path: str) -> str:
         at_top = os.path.join(top, path)
+        if not os.path.lexists(at_top) and os.path.lexists(path):
+            return context.reported_path(context.display_path(path))
         is_from_top = at_top.startswith(os.path.join(context.root, "")) or os.path.lexists(at_top)
         if top == context.root or os.path.isabs(path) or not is_from_top:
             return context.reported_path(path)
