@@ -104,8 +104,10 @@ def test_counts_add_up_and_records_keep_their_order_and_their_start(values, budg
     assert numbers == sorted(set(numbers))
     for number, record in zip(numbers, result.records, strict=True):
         for name in ("message", "stack"):
-            assert produced[number][name].startswith(record[name])
-            assert (record[name] != produced[number][name]) == (name in record.get("shortened", ()))
+            assert (record.get(name) != produced[number][name]) == (name in record.get("shortened", ()))
+        assert produced[number]["stack"].startswith(record.get("stack", ""))
+        # A message loses lines, and whatever stays of it is its own words.
+        assert all(piece in produced[number]["message"] for piece in regex.split(r"[\s…]+", record["message"]))
 
 
 @given(streams(), roomy_budgets)

@@ -5,40 +5,14 @@ from typing import Literal
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
+from bee.findings.records import Diagnostic as Diagnostic
+from bee.findings.records import SarifLevel as SarifLevel
 from bee.stream.problems import Issue
-from bee.stream.records import Count, Level, LineNumber, Record
+from bee.stream.records import Count, Record
 from bee.stream.summary import ExitCode, Summary
 from bee.stream.units import counted
 
-SarifLevel = Literal["error", "warning", "note", "none"]
 Integrity = Literal["verified", "altered"]
-
-_SEVERITIES: dict[SarifLevel, Level] = {"error": "error", "warning": "warning"}
-
-
-class Diagnostic(Record, tag="diagnostic", kw_only=True):
-    """One finding of an analyzer. The first of each `rule` leads, with `ruleSize`; its repeats are minor."""
-
-    rule: str | None
-    level: SarifLevel
-    message: str
-    path: str | None = None
-    line: LineNumber | None = None
-    end_line: LineNumber | None = None
-    column: LineNumber | None = None
-    rule_size: Count | None = None
-
-    plural = "diagnostics"
-    shortenable = ("message",)
-
-    def describe(self) -> str:
-        headline, _, rest = self.message.partition("\n")
-        others = f" (and {self.rule_size - 1} more)" if self.rule_size and self.rule_size > 1 else ""
-        more = "".join(f"\n    {line}" for line in rest.split("\n")) if rest and not self.minor else ""
-        return f"{' '.join(filter(None, [self.level, self.rule]))}: {headline}{others}{more}"
-
-    def severity(self) -> Level:
-        return _SEVERITIES.get(self.level, "notice")
 
 
 class DiagnosticCounts(Struct):

@@ -198,10 +198,10 @@ class Cut:
         for offers in plan.chosen.values():
             for offer in offers:
                 if isinstance(offer, RecordOffer):
-                    _place_record(selection, offer, plan.cap)
+                    _place_record(selection, offer, plan.caps.get(offer))
         for lane in self._text_lanes:
             lines = [offer for offer in plan.chosen.get(lane, ()) if isinstance(offer, LineOffer)]
-            _place_text(selection, lane.excerpt, lines, plan.text_cap)
+            _place_text(selection, lane.excerpt, lines, plan.caps.get(lines[0]) if lines else None)
         return selection
 
     def _entries(self, selection: _Selection, budget: int | None, recall: str | None) -> list[Entry]:

@@ -16,6 +16,9 @@ class Offer(Protocol):
     """Something that may be printed. `cap` is the most units for any one of its values."""
 
     @property
+    def position(self) -> int: ...
+
+    @property
     def joins(self) -> "Offer | None":
         """For a line that adds no record of its own, the neighbour whose record it extends."""
 
@@ -37,7 +40,7 @@ class Lane(Protocol):
     def __iter__(self) -> Iterator[Offer]: ...
 
 
-def shortened(entry: Entry, cap: int) -> Entry:
+def shortened(entry: Entry, cap: int, form: Form) -> Entry:
     if not isinstance(entry.value, Record) or len(entry.line) <= cap:
         return entry
     fields = entry.fields()
@@ -48,7 +51,7 @@ def shortened(entry: Entry, cap: int) -> Entry:
     kept = {name: value for name, value in (fields | changes).items() if changes.get(name, True) is not None}
     result = revised(entry, kept | {"shortened": list(dict.fromkeys(entry.value.shortened + names))})
     # The note can cost more than the cut saves.
-    return result if len(result.line) < len(entry.line) else entry
+    return result if form.cost(result) < form.cost(entry) else entry
 
 
 class RecordOffer:
@@ -60,14 +63,14 @@ class RecordOffer:
         self.original = entry
         self._rigid = most is None
         self._form = form
-        self._entry = entry if most is None else shortened(entry, most)
+        self._entry = entry if most is None else shortened(entry, most, form)
         self.oversized = self._entry is not entry
         if self.oversized:
             self.original = Entry(b"", entry.kind, self._entry.value)
         self._costs: dict[int | None, int] = {}
 
     def entry(self, cap: int | None) -> Entry:
-        return self._entry if cap is None or self._rigid else shortened(self._entry, cap)
+        return self._entry if cap is None or self._rigid else shortened(self._entry, cap, self._form)
 
     def cost(self, cap: int | None) -> int:
         if cap not in self._costs:

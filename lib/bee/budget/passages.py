@@ -13,6 +13,7 @@ _LONG_LINE = 400
 class LineOffer:
     def __init__(self, line: Line, joins: "LineOffer | None", lane: "TextLane") -> None:
         self.line = line
+        self.position = line.position
         self.joins = joins
         self._lane = lane
         self._costs: dict[str, int] = {}

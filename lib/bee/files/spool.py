@@ -5,34 +5,44 @@ from typing import IO, Any, Generic, TypeVar
 
 import msgspec
 
+from bee.stream.entries import encode
+
 T = TypeVar("T")
 
-_BATCH = 2000
+_BATCH = 500
 
 
 class Spool(Generic[T]):
     def __init__(self, kind: type[T]) -> None:
+        self.count = 0
+        # The newest values, which can still be changed.
+        self.latest: list[T] = []
         self._kind: Any = kind
-        self._latest: list[T] = []
         self._sizes: list[int] = []
         self._file: IO[bytes] | None = None
 
     def append(self, value: T) -> None:
-        self._latest.append(value)
-        if len(self._latest) == _BATCH:
+        if len(self.latest) == _BATCH:
             if self._file is None:
                 import tempfile
 
-                self._file = tempfile.TemporaryFile()  # noqa: SIM115 - `drain` closes it
-            self._sizes.append(self._file.write(msgspec.json.encode(self._latest)))
-            self._latest = []
+                self._file = tempfile.TemporaryFile()  # noqa: SIM115 - `batches` closes it
+            self._sizes.append(self._file.write(encode(self.latest)))
+            self.latest = []
+        self.latest.append(value)
+        self.count += 1
 
-    def drain(self) -> Iterator[T]:
-        """The values in order, once."""
+    def batches(self) -> Iterator[list[T]]:
+        """The values in order, a few hundred at a time. Once."""
         if self._file:
             decode = msgspec.json.Decoder(list[self._kind]).decode  # type: ignore[name-defined]
             with self._file:
                 self._file.seek(0)
                 for size in self._sizes:
-                    yield from decode(self._file.read(size))
-        yield from self._latest
+                    yield decode(self._file.read(size))
+        latest, self.latest = self.latest, []
+        yield latest
+
+    def drain(self) -> Iterator[T]:
+        for batch in self.batches():
+            yield from batch

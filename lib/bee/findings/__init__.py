@@ -1,1 +1,11 @@
-"""From failures to records."""
+"""From failures to records, for reports, SARIF and console output alike.
+
+A reader hands over a `Result` (a test or an exception, as its tool told it) or a `Diagnostic`.
+
+- `frames` finds the frames of a trace, and `diagnosis` the message, the place and a fingerprint.
+- `causes` groups by that fingerprint: the first of each cause leads, and its repeats wait on disk.
+- `order` arranges the leaders so that the first few cover as many bugs as they can.
+- `gist` shortens a message to its wrong value, when a budget asks a record for that.
+
+`pipeline.Findings` joins these, and is all that a reader needs.
+"""

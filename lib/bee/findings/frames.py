@@ -10,9 +10,10 @@ _LONGEST_FRAME = 2000
 _CHAINED = ("During handling of the above exception", "The above exception was the direct cause")
 _LIBRARY_PATH = (
     r"(?:^|[\\/])(?:site-packages|dist-packages|node_modules|vendor|_pytest|\.cargo|\.rustup|\.nuget|gems"
-    r"|lib[\\/](?:python|pypy)[\d.]*t?|python[\d.]*[\\/]lib|pkg[\\/]mod|rustc[\\/][0-9a-f]{8,}"
+    r"|lib[\\/](?:python|pypy|ruby)[\d.]*t?|usr[\\/](?:share|include)|python[\d.]*[\\/]lib|pkg[\\/]mod|rustc[\\/][0-9a-f]{8,}"
     r"|(?:go[\d.-]*|libexec|x64|toolchain[^\\/]*)[\\/]src[\\/](?:runtime|testing|reflect|sync|internal))[\\/]"
-    r"|^(?:node:|internal/.*\.js$|<|phar:|library/(?:std|core|alloc|test)/)"
+    r"|^(?:node:|internal/.*\.js$|<|phar:|(?:runtime(?:/debug)?|testing|reflect)/\w+\.go$|_testmain\.go"
+    r"|/?(?:\./)?library/(?:std|core|alloc|test)/)"
 )
 _DOTNET_LIBRARIES = (
     "System.", "Microsoft.", "NUnit.", "Xunit.", "FluentAssertions.", "AwesomeAssertions.", "Shouldly.", "Moq.",
@@ -27,6 +28,8 @@ _JVM_LIBRARIES = (
     "com.fasterxml.", "net.bytebuddy.", "android.", "androidx.", "org.robolectric.", "clojure.", "munit.",
     "org.hibernate.", "org.apache.commons.", "org.codehaus.surefire.", "org.eclipse.jetty.", "io.netty.", "reactor.",
 )  # fmt: skip
+_TEST_CODE = r"(?:(?<![A-Za-z])(?:conf)?(?:test|spec)|Test|Spec|TEST)(?:s|ing)?(?![a-z])"
+_SUPPORT_CODE = r"(?i)helper|util|support|conftest|setup"
 
 
 class Frame(Struct):
@@ -115,7 +118,8 @@ def _of_last_exception(read: _Reader) -> _Reader:
 
 def _javascript(lines: list[str]) -> Iterator[Frame]:
     pattern = (
-        r"^\s*(?:at (?:async )?(?:.*? \()?|❯ (?:\S+ )?)(?:file://(?:/(?=[A-Za-z]:))?)?"
+        r"^\s*(?:at (?:async )?(?:.*? \()?|❯ (?:\S+ )?)"
+        r"(?:file://(?:/(?=[A-Za-z]:))?|webpack(?:-internal)?://(?:@[^/]+/)?[^/]*/(?:\(\w+\)/)?(?:\./)?)?"
         r"(?P<path>node:[\w/]+|\S.*?\.(?:[cm]?[jt]sx?|vue|svelte|coffee))(?:\?\S*?)?:(?P<line>\d+):\d+\)?(?: \{)?\s*$"
     )
     return _frames(pattern, lines)
@@ -142,6 +146,10 @@ def _php(lines: list[str]) -> Iterator[Frame]:
     )
 
 
+def _ruby(lines: list[str]) -> Iterator[Frame]:
+    return _frames(r"^\s*(?:# |from )?(?P<path>(?:[A-Za-z]:)?[^\s:][^:]*\.(?:rb|rake)):(?P<line>\d+):in [`']", lines)
+
+
 def _other(lines: list[str]) -> Iterator[Frame]:
     # Catch2, GoogleTest, Swift, Ruby, and compilers.
     pattern = (
@@ -164,6 +172,7 @@ _LANGUAGES: dict[str, tuple[tuple[str, ...], _Reader]] = {
     "go": ((".go:",), _go),
     "rust": ((".rs:",), _rust),
     "php": ((".php",), _php),
+    "ruby": ((":in ",), _ruby),
     "other": ((":", "("), _other),
 }
 
@@ -187,3 +196,20 @@ def project_frames(trace: Trace, class_name: str) -> list[Frame]:
             return own
         return [frame for frame in trace.frames if not frame.library] or own
     return [frame for frame in trace.frames if not frame.library]
+
+
+def past_helpers(trace: Trace, frames: list[Frame], test_name: str) -> list[Frame]:
+    """Of a failed assertion's project frames, those up to the test's own, since many tests may share a helper."""
+    if len(frames) < 2 or trace.language in ("go", "other"):
+        return frames[:1]
+    # An assertion in the code under test is a place of its own. A JVM frame has no folder to tell that by.
+    through_library = trace.language == "jvm" and trace.frames[0] is not frames[0]
+    if not (through_library or re.search(_TEST_CODE, frames[0].path)):
+        return frames[:1]
+    method = re.match(r"(?:\w+\.)*(\w+)(?:$|[(\[]| with data)", test_name)
+    for at, frame in enumerate(frames):
+        if method and method[1] in re.split(r"\W+", frame.text.replace(frame.path, "")):
+            return frames[: at + 1]
+    tests = [at for at, frame in enumerate(frames) if re.search(_TEST_CODE, frame.path)]
+    own = [at for at in tests if not re.search(_SUPPORT_CODE, re.split(r"[\\/]", frames[at].path)[-1])]
+    return frames[: (own or tests or [0])[-1] + 1]

@@ -1,8 +1,9 @@
 """JUnit XML, in the dialects of pytest, Surefire, Jest, gotestsum, nextest, PHPUnit, CTest and others."""
 
 from bee.files.xml import TEXT, Attributes, Closer, Opener
-from bee.results.records import Outcome
-from bee.results.report import ReportReader, Result, counter, joined, seconds_of
+from bee.findings.records import Outcome
+from bee.findings.result import Result
+from bee.results.report import ReportReader, counter, joined, seconds_of
 
 _STATUSES: dict[str, Outcome] = {
     **dict.fromkeys(("disabled", "notrun", "skipped", "skip", "ignored", "pending", "suppressed"), "skipped"),
@@ -49,7 +50,7 @@ class JunitReader(ReportReader):
         self._previous = {}
         self._attempt: Result | None = None
         self._explained = 0
-        self._failed_in_go: dict[tuple[str, str], Result] = {}
+        self._failed_in_go: set[tuple[str, str]] = set()
         return {
             "testsuites": self._suite,
             "testsuite": self._suite,
@@ -142,10 +143,10 @@ class JunitReader(ReportReader):
             if identity == (previous.get("classname"), previous.get("name")):
                 result.flaky = True
         elif result.runner == "go" and result.outcome == "failed":
-            self._failed_in_go[identity] = result
+            self._failed_in_go.add(identity)
         elif result.outcome == "passed" and identity in self._failed_in_go:
-            self._failed_in_go[identity].flaky = True
-        kept = self.report.results
+            self.report.retried.add(identity)
+        kept = self.report.kept.latest
         if result.runner == "pytest" and kept and (kept[-1].class_name, kept[-1].name) == identity and kept[-1].flaky:
             kept[-1].flaky = False
 
@@ -188,7 +189,7 @@ class JunitReader(ReportReader):
 
     def _output(self, _attributes: Attributes) -> Closer | None:
         result = self._result
-        if result is None or result.outcome != "failed" or result.runner not in ("nextest", "") or ":" in result.trace:
+        if result is None or result.outcome != "failed" or ":" in result.trace:
             return None
         return self.capture(lambda text: setattr(result, "output", (result.output + text)[-_OUTPUT_SEARCHED:]))
 

@@ -1,8 +1,9 @@
 """NUnit 2 and 3."""
 
 from bee.files.xml import Attributes, Closer, Opener
-from bee.results.records import Outcome
-from bee.results.report import ReportReader, Result, counter, seconds_of, start_tag_with
+from bee.findings.records import Outcome
+from bee.findings.result import Result
+from bee.results.report import ReportReader, counter, seconds_of, start_tag_with
 
 _OUTCOMES: dict[str, Outcome] = {
     **dict.fromkeys(("passed", "success", "warning"), "passed"),
@@ -72,10 +73,7 @@ class NunitReader(ReportReader):
                 self.doubt("aborted", "the run was cancelled; run the tests again")
             elif site == "setup" and suite.trace:
                 # The cases repeat a set-up's message, but only the suite has its trace.
-                for result in reversed(report.results):
-                    if not result.class_name.startswith(suite.name):
-                        break
-                    result.trace = result.trace or suite.trace
+                report.suite_traces[suite.name] = suite.trace
 
         return end
 

@@ -3,46 +3,37 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 
-from msgspec import Struct
-
+from bee.files.spool import Spool
 from bee.files.xml import ATTRIBUTE, Attributes, Closer, Opener, XmlReader
-from bee.results.records import Outcome
+from bee.findings.records import Outcome
+from bee.findings.result import Result
 from bee.stream.inputs import Input
 from bee.stream.problems import Issue
-
-
-class Result(Struct):
-    """A test result, or a run-level error, as the report gives it."""
-
-    name: str = ""
-    outcome: Outcome = "failed"
-    class_name: str = ""
-    reported_outcome: str = ""
-    execution_id: str = ""
-    seconds: float | None = None
-    kind: str = ""
-    message: str = ""
-    trace: str = ""
-    # Captured output, which is searched for a place and never printed.
-    output: str = ""
-    file: str = ""
-    line: str = ""
-    # The runner, where the report shows it, and the test's name in the runner's own terms.
-    runner: str = ""
-    method: str = ""
-    flaky: bool = False
 
 
 class Report:
     def __init__(self) -> None:
         self.tally: Counter[Outcome] = Counter()
-        self.results: list[Result] = []
+        self.kept = Spool(Result)
         self.errors: list[Result] = []
         # Why the run, though read in full, cannot be taken as finished.
         self.doubts: list[Issue] = []
         self.warnings: list[Issue] = []
+        # What a report tells only after the results that it concerns: the tests that passed on a
+        # retry, and the trace of a suite whose set-up failed.
+        self.retried: set[tuple[str, str]] = set()
+        self.suite_traces: dict[str, str] = {}
+
+    def results(self) -> Iterator[Result]:
+        """Once."""
+        for result in self.kept.drain():
+            if result.outcome == "failed" and (result.class_name, result.name) in self.retried:
+                result.flaky = True
+            traces = (trace for suite, trace in self.suite_traces.items() if result.class_name.startswith(suite))
+            result.trace = result.trace or next(traces, "")
+            yield result
 
 
 class ReportReader(XmlReader):
@@ -69,7 +60,7 @@ class ReportReader(XmlReader):
     def add(self, result: Result) -> None:
         self.report.tally[result.outcome] += 1
         if result.outcome != "passed" or result.flaky or self.keep_passed or result.name in self.watched:
-            self.report.results.append(result)
+            self.report.kept.append(result)
 
     def doubt(self, code: str, message: str) -> None:
         self.report.doubts.append(Issue(code, message, self.source.path))

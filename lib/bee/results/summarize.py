@@ -2,16 +2,21 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec import UNSET
 
 from bee.files.discovery import ReportSearch
+from bee.findings.records import Outcome
 from bee.results.formats import looks_like_report, named_like_report, read_report
-from bee.results.records import Outcome, TestCounts, TestSummary, Verdict
-from bee.results.report import Report, Result
+from bee.results.records import TestCounts, TestSummary, Verdict
+from bee.results.report import Report
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.units import counted
+
+if TYPE_CHECKING:
+    from bee.findings.pipeline import Findings
 
 
 def _search(
@@ -33,7 +38,7 @@ def _search(
 
 def _failures_in(context: Context, baseline: str) -> set[tuple[str, str]]:
     reports = _search(context, None, False, ()).over([baseline])
-    return {(it.class_name, it.name) for report in reports for it in report.results if it.outcome == "failed"}
+    return {(it.class_name, it.name) for report in reports for it in report.results() if it.outcome == "failed"}
 
 
 def summarize_tests(
@@ -50,47 +55,56 @@ def summarize_tests(
     issues_before = context.issue_count
     known = None if baseline is None else _failures_in(context, baseline)
     search = _search(context, report_format, include_passed, {name for _, name in known or ()}, newer_than)
-    reports = list(search.over(paths))
+    results = _Results(context, full, include_passed, known)
+    reports = [results.take(report) for report in search.over(paths)]
     summary = TestSummary(parser_status="complete" if context.issue_count == issues_before else "incomplete")
     tally: Counter[Outcome] = sum((report.tally for report in reports), Counter())
     _raise_doubts(context, reports, tally)
-    results = [result for report in reports for result in report.results]
-    shown = [result for result in results if result.outcome != "passed" or result.flaky or include_passed]
-    errors = [error for report in reports for error in report.errors]
     counts = summary.counts = TestCounts(
         tally.total(), tally["passed"], tally["failed"], tally["skipped"], unknown=tally["unknown"] or UNSET,
-        flaky=sum(result.flaky for result in results) or UNSET, stale=search.stale or UNSET,
+        flaky=results.flaky or UNSET, stale=search.stale or UNSET,
     )  # fmt: skip
     if known is not None:
-        counts.new, counts.fixed = 0, len(_fixed(known, results))
-    if shown or errors:
-        yield from _records(context, shown, errors, full, known, counts)
-    summary.excluded_passed = counts.passed - sum(result.outcome == "passed" for result in shown)
+        counts.new, counts.fixed = results.new, len(results.passing_now - results.not_passing)
+    if findings := results.findings:
+        counts.causes, counts.unsure = findings.test_causes, findings.assertions if findings.assertions > 1 else UNSET
+        yield from findings.records()
+    summary.excluded_passed = counts.passed - results.passed_shown
     summary.test_verdict = _verdict(tally, context.issue_count > issues_before)
     yield from context.finish(summary, findings=summary.test_verdict != "passed")
 
 
-def _records(
-    context: Context,
-    results: list[Result],
-    errors: list[Result],
-    full: bool,
-    known: set[tuple[str, str]] | None,
-    counts: TestCounts,
-) -> Iterator[Item]:
-    from bee.results.causes import Causes
+class _Results:
+    """Passes results on to the findings, and compares them with `known`, the failures of a baseline."""
 
-    causes = Causes(context.reported_path, full, known)
-    for result in results:
-        causes.add(result)
-    counts.causes = causes.count
-    counts.new = UNSET if known is None else causes.new_count
-    told = set()
-    for record in map(causes.run_error, errors):
-        record.minor = record.message in told
-        told.add(record.message)
-        yield record
-    yield from causes.records()
+    def __init__(self, context: Context, full: bool, include_passed: bool, known: set[tuple[str, str]] | None) -> None:
+        self.flaky = self.new = self.passed_shown = 0
+        # Of the known failures. A test that is gone or skipped is not fixed.
+        self.passing_now: set[tuple[str, str]] = set()
+        self.not_passing: set[tuple[str, str]] = set()
+        self.findings: Findings | None = None
+        self._context, self._full, self._include_passed, self._known = context, full, include_passed, known
+
+    def take(self, report: Report) -> Report:
+        if not (report.kept.count or report.errors):
+            return report
+        # A green run need not load any of this.
+        from bee.findings.pipeline import Findings, Rank
+
+        findings = self.findings = self.findings or Findings(self._context.reported_path, self._full)
+        for error in report.errors:
+            findings.add_run_error(error)
+        for result in report.results():
+            identity, passed = (result.class_name, result.name), result.outcome == "passed"
+            is_known = self._known is None or identity in self._known
+            if self._known and is_known:
+                (self.passing_now if passed else self.not_passing).add(identity)
+            self.flaky += result.flaky
+            self.new += not is_known and result.outcome == "failed"
+            if not passed or result.flaky or self._include_passed:
+                self.passed_shown += passed
+                findings.add_test(result, Rank.FAILURE if is_known else Rank.NEW)
+        return report
 
 
 def _raise_doubts(context: Context, reports: list[Report], tally: Counter[Outcome]) -> None:
@@ -102,12 +116,6 @@ def _raise_doubts(context: Context, reports: list[Report], tally: Counter[Outcom
     if tally["unknown"]:
         what = counted(tally["unknown"], "result")
         context.issue("unknown-outcome", f"{what} neither passed, failed nor skipped; run the tests again")
-
-
-def _fixed(known: set[tuple[str, str]], results: list[Result]) -> set[tuple[str, str]]:
-    """A test that is gone or skipped is not fixed."""
-    passed = {(it.class_name, it.name) for it in results if it.outcome == "passed"}
-    return (known & passed) - {(it.class_name, it.name) for it in results if it.outcome != "passed"}
 
 
 def _verdict(tally: Counter[Outcome], doubtful: bool) -> Verdict:

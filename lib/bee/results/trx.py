@@ -4,8 +4,9 @@ import re
 import sys
 
 from bee.files.xml import ATTRIBUTE, TEXT, Attributes, Closer, Opener
-from bee.results.records import Outcome
-from bee.results.report import ReportReader, Result, counter, start_tag_with
+from bee.findings.records import Outcome
+from bee.findings.result import Result
+from bee.results.report import ReportReader, counter, start_tag_with
 from bee.stream.problems import Issue
 
 _RESULT_ELEMENTS = (

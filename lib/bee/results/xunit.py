@@ -1,8 +1,9 @@
 """xUnit.net's own XML."""
 
 from bee.files.xml import Attributes, Closer, Opener
-from bee.results.records import Outcome
-from bee.results.report import ReportReader, Result, counter, seconds_of, start_tag_with
+from bee.findings.records import Outcome
+from bee.findings.result import Result
+from bee.results.report import ReportReader, counter, seconds_of, start_tag_with
 
 _OUTCOMES: dict[str, Outcome] = {"pass": "passed", "fail": "failed", "skip": "skipped", "notrun": "skipped"}
 

@@ -104,7 +104,7 @@ class TextForm(Form):
         return inert(text)
 
     def _record(self, record: Record, previous: Record | None) -> str:
-        text = inert(record.as_text(previous) + _shortening_note(record))
+        text = inert(record.as_text(previous) + record.shortening_note())
         place, colour = record.place(), _COLOURS.get(record.severity())
         if self._colour and colour and place and text.startswith(place):
             return f"\x1b[{colour}m{place}\x1b[0m{text[len(place) :]}"
@@ -127,7 +127,7 @@ class MarkdownForm(TextForm):
             if entry.value is None:
                 block.append(entry.line.decode())
             elif record and record.preformatted:
-                block.append(record.as_text(previous) + _shortening_note(record))
+                block.append(record.as_text(previous) + record.shortening_note())
             else:
                 if block:
                     yield _fenced("\n".join(block)).encode() + b"\n"
@@ -138,7 +138,7 @@ class MarkdownForm(TextForm):
     def _record(self, record: Record, previous: Record | None) -> str:
         if record.preformatted:
             return super()._record(record, previous)
-        first, _, rest = (record.describe() + _shortening_note(record)).partition("\n")
+        first, _, rest = (record.describe() + record.shortening_note()).partition("\n")
         place = f"**{_escaped(record.place())}**: " if record.place() else ""
         item = f"- {place}{_escaped(first)}"
         return f"{item}\n{_fenced(rest, '  ')}" if rest.strip() else item
@@ -155,7 +155,7 @@ class GithubForm(TextForm):
         if level is None or record.minor:
             return super()._record(record, previous)
         place = {key: getattr(record, name, None) for key, name in _ANNOTATED.items()}
-        return _annotation(level, record.describe() + _shortening_note(record), place if place["file"] else {})
+        return _annotation(level, record.describe() + record.shortening_note(), place if place["file"] else {})
 
     def _summary(self, summary: Summary) -> str:
         verdict, details, notes = _summary_parts(summary)
@@ -184,10 +184,6 @@ def _escaped(text: str) -> str:
 def _fenced(text: str, indent: str = "") -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return "\n".join(indent + line for line in (fence, *inert(text).split("\n"), fence))
-
-
-def _shortening_note(record: Record) -> str:
-    return f" [shortened: {', '.join(record.shortened)}]" if record.shortened else ""
 
 
 def _summary_parts(summary: Summary) -> tuple[str, list[str], list[str]]:

@@ -48,6 +48,9 @@ class Record(Struct, tag_field="type", rename="camel", omit_defaults=True, kw_on
         place = self.place()
         return f"{place}: {self.describe()}" if place else self.describe()
 
+    def shortening_note(self) -> str:
+        return f" [shortened: {', '.join(self.shortened)}]" if self.shortened else ""
+
     @classmethod
     def by_name(cls, fields: Fields) -> Fields:
         """For a command that looks for `path` and `line` in any record; a compact one spells them out here."""

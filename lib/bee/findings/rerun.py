@@ -3,7 +3,7 @@
 import re
 
 from bee.findings.frames import Trace
-from bee.results.report import Result
+from bee.findings.result import Result
 
 _RUNNER_OF_LANGUAGE = {
     "pytest": "pytest", "python": "unittest", "jvm": "jvm", "go": "go", "rust": "nextest", "php": "phpunit",
