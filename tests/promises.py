@@ -21,6 +21,7 @@ FUNCTIONS = {
     "code.graph.query": "build_graph graph_status query_graph",
     "code.outline": "outline",
     "code.pack": "pack",
+    "console.summarize": "summarize_log",
     "coverage.summarize": "summarize_coverage",
     "results.summarize": "summarize_tests",
     "store.delivery": "deliver_context preview_context",

@@ -69,7 +69,7 @@ def test_altered_bytes_are_refused(bee, recall):
 
 def test_a_newer_format_is_refused(bee, recall):
     description = next(path for path in cached_files() if path.suffix == ".json")
-    description.write_text(json.dumps({"version": 2}))
+    description.write_text(json.dumps({"version": 3}))
     assert bee("recall", recall).issue_codes == ["newer-format"]
 
 

@@ -5,54 +5,45 @@ from collections import Counter
 import msgspec
 from msgspec import UNSET
 
+from bee.budget.choice import Choice, place_finding, place_record, place_text
 from bee.budget.offers import Lane, Pool, RecordOffer
-from bee.budget.passages import LineOffer, TextLane, items_produced, passages_of
+from bee.budget.passages import LineOffer, TextLane
 from bee.budget.plan import Lanes, Plan
-from bee.state.cuts import ID_LENGTH, SavedCut, Spool, mark_of
+from bee.budget.stream_text import StreamText
+from bee.state.cuts import ID_LENGTH, SavedCut, StreamSaver
 from bee.stream.entries import Entry, TextChunk, entry_of, revised
-from bee.stream.forms import Form
+from bee.stream.forms import Form, TextForm
 from bee.stream.problems import BudgetTooSmall
-from bee.stream.records import Record, Source, Text
+from bee.stream.records import Source, Text
 from bee.stream.summary import Receipt, Summary
 from bee.stream.units import clip
-from bee.text.excerpt import Excerpt
 
 _MAIN, _SUPPORTING, _MINOR = _RANKS = range(3)
 _ADJUSTMENTS = 6
 _TERSE_MESSAGE_UNITS = 100
 
 
-class _Selection:
-    """What one plan prints, and what a receipt and a recall need to know of it."""
-
-    def __init__(self) -> None:
-        self.placed: list[tuple[tuple[int, int], Entry]] = []
-        self.saved = SavedCut()
-        self.omitted: Counter[str] = Counter()
-        self.omitted_lines = 0
-        self.shortened = 0
-        self.shortened_before = 0
-
-    @property
-    def loses_something(self) -> bool:
-        return bool(self.shortened or self.omitted_lines or any(n > 0 for n in self.omitted.values()))
-
-
 class Cut:
     """Takes a stream's items one by one, and then gives the entries to print.
 
-    With `paging`, records are printed whole or left for the next page.
+    With `paging`, records are printed whole or left for the next page. With `root`, text that does not fit goes to the
+    readers: a form for people then shows their findings, and a JSON form the lines that those came from.
     """
 
-    def __init__(self, form: Form, budget: int | None, limit: int | None, paging: bool = False) -> None:
+    def __init__(self, form: Form, budget: int | None, limit: int | None, paging: bool, root: str | None) -> None:
         self._form, self._budget, self._limit, self._paging = form, budget, limit, paging
+        self._root = root
         self._position = 0
         self._produced: Counter[str] = Counter()
         self._summaries: list[tuple[int, Entry]] = []
         # By stream, for several may be concatenated.
         self._pools: dict[tuple[int, int], Pool] = {}
         self._has_findings = False
-        self._excerpts: dict[int, Excerpt] = {}
+        self._texts: dict[int, StreamText] = {}
+        self._has_records = False
+        # What the readers found, and their totals, which come first in a plan and last in print.
+        self._derived: list[Pool] = []
+        self._totals: list[Pool] = []
         self._text_lanes: list[TextLane] = []
         self._earlier: list[Receipt] = []
 
@@ -60,7 +51,7 @@ class Cut:
         # Text has the even positions between the JSON lines, which have the odd ones.
         if isinstance(item, TextChunk):
             if self._budget is not None:
-                self._excerpt(self._budget).add_chunk(self._position, item)
+                self._text(self._position, self._budget).add_chunk(self._position, item)
                 return
             for record in item.records():
                 self._add_record(self._position, entry_of(record))
@@ -69,9 +60,12 @@ class Cut:
         if isinstance(item.value, Summary):
             self._add_summary(position, item, item.value)
         elif isinstance(item.value, Text) and self._budget is not None:
-            self._excerpt(self._budget).add_record(position, item.value)
+            self._text(position, self._budget).add_record(position, item.value)
         else:
             self._add_record(position, item)
+            self._has_records |= item.value is not None
+            if item.value is None and self._budget is not None and self._root and item.number:
+                self._text(position, self._budget).add_chunk(position, TextChunk(item.line + b"\n", item.number), False)
 
     def _add_record(self, position: int, entry: Entry) -> None:
         self._produced[entry.kind] += 1
@@ -90,13 +84,15 @@ class Cut:
         self._has_findings = True
         return _MAIN
 
-    def _excerpt(self, budget: int) -> Excerpt:
+    def _text(self, position: int, budget: int) -> StreamText:
         stream = len(self._summaries)
-        if stream not in self._excerpts:
-            self._excerpts[stream] = Excerpt(budget, self._paging)
-        return self._excerpts[stream]
+        if stream not in self._texts:
+            self._texts[stream] = StreamText(position, budget, self._paging, self._root)
+        return self._texts[stream]
 
     def _add_summary(self, position: int, entry: Entry, summary: Summary) -> None:
+        if text := self._texts.get(len(self._summaries)):
+            text.close(summary)
         # An earlier receipt moves into the last one, so that a further cut counts it once.
         if summary.output:
             self._earlier.append(summary.output)
@@ -110,30 +106,30 @@ class Cut:
         last = revised(summary, summary.fields() | {"output": receipt})
         return self._form.measure([*(entry for _, entry in self._summaries), last])
 
-    def finish(self, spool: Spool, saved: SavedCut) -> list[Entry]:
+    def finish(self, saver: StreamSaver, saved: SavedCut) -> list[Entry]:
         """What to print. The last item added must have been a summary."""
-        if self._budget is not None:
-            may_shorten = not self._paging
-            self._text_lanes = [
-                TextLane(text, self._form, self._budget, may_shorten) for text in self._excerpts.values()
-            ]
-        selection = self._select(None) if self._budget is None else self._fit(self._budget)
+        choice = self._select(None) if self._budget is None else self._fit(self._budget)
         recall = None
         earlier = [receipt.recall for receipt in self._earlier if receipt.recall]
-        if selection.loses_something or len(earlier) > 1:
-            kept = selection.saved
+        if choice.loses_something or len(earlier) > 1:
+            kept = choice.saved
             saved.whole, saved.whole_lines, saved.shortened = kept.whole, kept.whole_lines, kept.shortened
             saved.earlier = earlier
-            recall = spool.save(saved)
+            recall = saver.save(saved)
         elif earlier:
             recall = earlier[0]
-        return self._entries(selection, self._budget, recall)
+        return self._entries(choice, self._budget, recall)
 
-    def _fit(self, budget: int) -> _Selection:
-        # Costs are estimates and the receipt's size depends on the choice, so measure and adjust.
+    def _fit(self, budget: int) -> Choice:
+        for text in self._texts.values():
+            text.flush()
+        self._lay_out_text(budget)
         everything = self._select(None) if self._might_all_fit() else None
         if everything and self._size(everything, budget) <= budget:
             return everything
+        if self._root:
+            self._use_readers(budget)
+        # Costs are estimates and the receipt's size depends on the choice, so measure and adjust.
         best = self._select(-1)
         if self._size(best, budget) > budget:
             self._summaries = [(position, _terse(entry)) for position, entry in self._summaries]
@@ -144,12 +140,12 @@ class Cut:
         tried: set[int] = set()
         while room > 0 and room not in tried and (len(tried) < _ADJUSTMENTS or not best.placed):
             tried.add(room)
-            selection = self._select(room)
-            size = self._size(selection, budget)
+            choice = self._select(room)
+            size = self._size(choice, budget)
             if size <= budget and size >= best_size:
-                if size == best_size and selection.placed:
-                    return selection
-                best, best_size = selection, size
+                if size == best_size and choice.placed:
+                    return choice
+                best, best_size = choice, size
             room += budget - size if size <= budget else (budget - size) * len(tried)
             if len(tried) >= _ADJUSTMENTS and size <= budget:
                 break
@@ -160,12 +156,44 @@ class Cut:
             return page
         return best
 
+    def _lay_out_text(self, budget: int) -> None:
+        self._text_lanes = [
+            TextLane(text.excerpt, self._form, budget, not self._paging, text.lines)
+            for text in self._texts.values()
+            if text.excerpt.line_count
+        ]
+
+    def _use_readers(self, budget: int) -> None:
+        # Records that came with the text already tell its findings.
+        shows_findings = isinstance(self._form, TextForm) and not self._has_records
+        for stream, text in self._texts.items():
+            findings = text.read(shows_findings)
+            self._produced += text.found
+            if text.is_explained and not self._has_records:
+                # Of a runner's JSON lines, only those that tell a finding are of use.
+                self._pools = {key: pool for key, pool in self._pools.items() if key[0] != stream}
+            if not text.has_records and (foreign := text.foreign_lines()) and (stream, _MAIN) not in self._pools:
+                self._pools[stream, _MAIN] = self._pool_of(foreign)
+            for minor in (False, True):
+                if entries := [(text.position, entry) for entry in findings if entry.minor == minor]:
+                    self._derived.append(pool := self._pool_of(entries, may_shorten=not minor))
+                    self._pools[-1 - stream, _MINOR if minor else _MAIN] = pool
+            if shows_findings and (totals := text.totals()):
+                self._totals.append(self._pool_of([(self._summaries[stream][0], totals)]))
+        self._lay_out_text(budget)
+
+    def _pool_of(self, entries: list[tuple[int, Entry]], may_shorten: bool = False) -> Pool:
+        pool = Pool(self._form, self._budget, self._limit, may_shorten)
+        for position, entry in entries:
+            pool.add(position, entry)
+        return pool
+
     def _might_all_fit(self) -> bool:
         if any(pool.overflowed or pool.cheapest_unfit for pool in self._pools.values()):
             return False
         return not any(lane.overflowed for lane in self._text_lanes)
 
-    def _first_page(self) -> _Selection:
+    def _first_page(self) -> Choice:
         """The smallest page that advances."""
         options: list[tuple[Lane, RecordOffer | LineOffer]] = [
             (pool, offer) for pool in self._pools.values() for offer in (*pool, pool.cheapest_unfit) if offer
@@ -175,37 +203,38 @@ class Cut:
         if options:
             lane, offer = min(options, key=lambda option: option[1].least_cost())
             plan.chosen[lane] = [offer]
-        return self._selection_of(plan)
+        return self._choice_of(plan)
 
-    def _budget_for(self, selection: _Selection) -> int:
-        needed = self._size(selection, 1)
-        while self._size(selection, needed) > needed:
+    def _budget_for(self, choice: Choice) -> int:
+        needed = self._size(choice, 1)
+        while self._size(choice, needed) > needed:
             needed += 1
         return needed
 
-    def _size(self, selection: _Selection, budget: int) -> int:
-        recall = "0" * ID_LENGTH if selection.loses_something or any(r.recall for r in self._earlier) else None
-        return self._form.measure(self._entries(selection, budget, recall))
+    def _size(self, choice: Choice, budget: int) -> int:
+        recall = "0" * ID_LENGTH if choice.loses_something or any(r.recall for r in self._earlier) else None
+        return self._form.measure(self._entries(choice, budget, recall))
 
-    def _select(self, room: int | None) -> _Selection:
+    def _select(self, room: int | None) -> Choice:
         keys = sorted(self._pools)
         main, supporting, minor = ([self._pools[key] for key in keys if key[1] == rank] for rank in _RANKS)
-        return self._selection_of(Plan(Lanes(main, supporting, self._text_lanes, minor), room, self._limit))
+        return self._choice_of(Plan(Lanes(self._totals + main, supporting, self._text_lanes, minor), room, self._limit))
 
-    def _selection_of(self, plan: Plan) -> _Selection:
-        selection = _Selection()
-        selection.omitted = self._produced.copy()
-        for offers in plan.chosen.values():
+    def _choice_of(self, plan: Plan) -> Choice:
+        choice = Choice()
+        choice.omitted = self._produced.copy()
+        for chosen, offers in plan.chosen.items():
+            place = place_finding if chosen in self._derived or chosen in self._totals else place_record
             for offer in offers:
                 if isinstance(offer, RecordOffer):
-                    _place_record(selection, offer, plan.caps.get(offer))
+                    place(choice, offer, plan.caps.get(offer))
         for lane in self._text_lanes:
             lines = [offer for offer in plan.chosen.get(lane, ()) if isinstance(offer, LineOffer)]
-            _place_text(selection, lane.excerpt, lines, plan.caps.get(lines[0]) if lines else None)
-        return selection
+            place_text(choice, lane.excerpt, lines, plan.caps.get(lines[0]) if lines else None)
+        return choice
 
-    def _entries(self, selection: _Selection, budget: int | None, recall: str | None) -> list[Entry]:
-        omitted, lines = selection.omitted.copy(), selection.omitted_lines
+    def _entries(self, choice: Choice, budget: int | None, recall: str | None) -> list[Entry]:
+        omitted, lines = choice.omitted.copy(), choice.omitted_lines
         for earlier in self._earlier:
             omitted.update(earlier.omitted_by_type)
             lines += earlier.omitted_lines or 0
@@ -213,42 +242,14 @@ class Cut:
             # A second cut can split one text record into more than it leaves out.
             omitted["text"] = max(omitted["text"], 1)
         omitted = +omitted
-        still_shortened = min(sum(earlier.shortened_items for earlier in self._earlier), selection.shortened_before)
-        shortened = selection.shortened + still_shortened
+        still_shortened = min(sum(earlier.shortened_items for earlier in self._earlier), choice.shortened_before)
+        shortened = choice.shortened + still_shortened
         by_type = dict(sorted(omitted.items()))
-        receipt = Receipt(budget, len(selection.placed), omitted.total(), by_type, shortened, recall, lines or UNSET)
+        receipt = Receipt(budget, len(choice.placed), omitted.total(), by_type, shortened, recall, lines or UNSET)
         *summaries, (_, last) = self._summaries
-        placed = selection.placed + [((position, 0), entry) for position, entry in summaries]
+        placed = choice.placed + [((position, 0), entry) for position, entry in summaries]
         entries = [entry for _, entry in sorted(placed, key=lambda pair: pair[0])]
         return [*entries, revised(last, last.fields() | {"output": msgspec.to_builtins(receipt)})]
-
-
-def _place_record(selection: _Selection, offer: RecordOffer, cap: int | None) -> None:
-    entry = offer.entry(cap)
-    record = entry.value
-    selection.placed.append(((offer.position, record.line if isinstance(record, Text) else 0), entry))
-    selection.omitted[entry.kind] -= 1
-    if entry is not offer.original:
-        selection.shortened += 1
-        selection.saved.shortened.append(mark_of(entry.line))
-    elif isinstance(record, Text):
-        selection.saved.whole_lines.append((offer.position, record.line, record.end_line))
-    else:
-        selection.saved.whole.append(offer.position)
-        selection.shortened_before += isinstance(record, Record) and bool(record.shortened)
-
-
-def _place_text(selection: _Selection, excerpt: Excerpt, offers: list[LineOffer], cap: int | None) -> None:
-    passages = passages_of(offers, cap)
-    for passage in passages:
-        selection.placed.append(((passage.position, passage.record.line), entry_of(passage.record)))
-        selection.saved.whole_lines += passage.whole_lines
-        selection.shortened += passage.is_shortened
-        selection.shortened_before += bool(passage.record.shortened) and not passage.is_shortened
-    omitted_lines = excerpt.line_count - sum(offer.line.repeats for offer in offers)
-    if omitted_lines:
-        selection.omitted_lines += omitted_lines
-        selection.omitted["text"] += items_produced(excerpt, passages) - len(passages)
 
 
 def _terse(entry: Entry) -> Entry:

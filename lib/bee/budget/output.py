@@ -12,7 +12,7 @@ from bee.stream.summary import Summary
 
 if TYPE_CHECKING:
     from bee.budget.cut import Cut
-    from bee.state.cuts import Spool
+    from bee.state.cuts import StreamSaver
 
 DEFAULT_BUDGET = 16_000
 LEAST_BUDGET = 256
@@ -39,16 +39,20 @@ class Output:
         self.is_bounded = bounds.budget is not None or bounds.limit is not None
         # Set these before the first item.
         self.paging = False
+        # The root for the paths in findings, if a cut is to use the readers of console output.
+        self.readers_root: str | None = None
         self._input_encoding: str | None = None
         self._saves_input = False
-        self._raw_text: tuple[int, int] | None = None
+        self._raw_parts: list[tuple[int, int, int]] = []
+        # Summaries after raw output, which are saved only if a record follows them.
+        self._unsaved = b""
         self._cut: Cut | None = None
-        self._spool: Spool | None = None
+        self._saver: StreamSaver | None = None
 
     def save_input_instead(self, encoding: str | None) -> Callable[[bytes], None]:
         """For a filter: what a recall gives back is what is passed to the returned function."""
         self._saves_input, self._input_encoding = True, encoding
-        return self._the_spool().write if self.is_bounded else lambda _: None
+        return self._the_saver().write if self.is_bounded else lambda _: None
 
     def require_room_for(self, summary: Summary, spare: int = 0) -> None:
         """Raise BudgetTooSmall now, before anything is changed, if this summary would not fit."""
@@ -64,8 +68,8 @@ class Output:
             for piece in self.form.render(entries):
                 sink(piece)
         finally:
-            if self._spool:
-                self._spool.discard()
+            if self._saver:
+                self._saver.discard()
 
     def _all(self, items: Iterable[Item]) -> Iterator[Entry]:
         for item in items:
@@ -80,35 +84,42 @@ class Output:
     def _within_bounds(self, items: Iterable[Item]) -> list[Entry]:
         from bee.state.cuts import SavedCut
 
-        spool = self._the_spool()
+        saver = self._the_saver()
         for item in items:
             piece = item if isinstance(item, Entry | TextChunk) else entry_of(item)
             if isinstance(piece, Entry) and isinstance(piece.value, Summary):
                 self.summary = piece.value
             if not self._saves_input:
-                self._save(spool, piece)
+                self._save(saver, piece)
             self._the_cut().add(piece)
-        saved = SavedCut(exit_code=self.summary.exit_code, encoding=self._input_encoding, raw_text=self._raw_text)
+        saved = SavedCut(exit_code=self.summary.exit_code, encoding=self._input_encoding, raw_parts=self._raw_parts)
         try:
             if any(issue.code == "budget-too-small" for issue in self.summary.issues) and not self._saves_input:
                 self.printed = [self._minimal(self.summary)]
             else:
-                self.printed = self._the_cut().finish(spool, saved)
+                self.printed = self._the_cut().finish(saver, saved)
         except BudgetTooSmall as error:
             self.printed = [self._minimal(Summary(self.summary.command, issues=[error.issue]))]
         assert isinstance(self.printed[-1].value, Summary)
         self.summary = self.printed[-1].value
         return self.printed
 
-    def _save(self, spool: "Spool", piece: Entry | TextChunk) -> None:
-        if isinstance(piece, TextChunk):
-            self._raw_text = self._raw_text or (spool.size, piece.first_line)
-            spool.write(piece.data)
-        elif self._raw_text is None:
-            spool.write(piece.line + b"\n")
-        elif not isinstance(piece.value, Summary):
-            # A recall could not tell this record from the program's output before it.
-            spool.discard()
+    def _save(self, saver: "StreamSaver", piece: Entry | TextChunk) -> None:
+        parts = self._raw_parts
+        follows_raw = bool(parts) and parts[-1][1] == saver.size
+        if isinstance(piece, Entry) and follows_raw and isinstance(piece.value, Summary):
+            self._unsaved += piece.line + b"\n"
+            return
+        saver.write(self._unsaved)
+        if isinstance(piece, Entry):
+            saver.write(piece.line + b"\n")
+        else:
+            start, _, first_line = (
+                parts.pop() if follows_raw and not self._unsaved else (saver.size, 0, piece.first_line)
+            )
+            saver.write(piece.data)
+            parts.append((start, saver.size, first_line))
+        self._unsaved = b""
 
     def _minimal(self, summary: Summary) -> Entry:
         issue = [issue for issue in summary.issues if issue.code == "budget-too-small"][-1]
@@ -119,17 +130,17 @@ class Output:
         if self._cut is None:
             from bee.budget.cut import Cut
 
-            self._cut = Cut(self.form, self.bounds.budget, self.bounds.limit, self.paging)
+            self._cut = Cut(self.form, self.bounds.budget, self.bounds.limit, self.paging, self.readers_root)
         return self._cut
 
-    def _the_spool(self) -> "Spool":
-        if self._spool is None:
-            from bee.state.cuts import Spool
+    def _the_saver(self) -> "StreamSaver":
+        if self._saver is None:
+            from bee.state.cuts import StreamSaver
 
-            self._spool = Spool()
+            self._saver = StreamSaver()
             if not self.bounds.save:
-                self._spool.discard()
-        return self._spool
+                self._saver.discard()
+        return self._saver
 
 
 def render(

@@ -6,6 +6,7 @@ from bee.stream.entries import entry_of
 from bee.stream.forms import Form
 from bee.stream.records import USEFUL_START, Text
 from bee.text.excerpt import Excerpt, Line
+from bee.text.passages import runs_of, text_record
 
 _LONG_LINE = 400
 
@@ -35,21 +36,22 @@ class LineOffer:
 class TextLane:
     contiguous = True
 
-    def __init__(self, excerpt: Excerpt, form: Form, budget: int, may_shorten: bool) -> None:
+    def __init__(self, excerpt: Excerpt, form: Form, budget: int, may_shorten: bool, lines: list[Line] | None) -> None:
+        """With `lines`, only those are offered, and the others are not missed."""
         self.excerpt = excerpt
         self.least_cap = min(max(budget // 16, USEFUL_START), _LONG_LINE) if may_shorten else None
         self._form = form
         self._frame = form.cost(entry_of(Text(1, 1, "")))
-        self._offers = list(self._priced(excerpt.ranked()))
+        self._offers = list(self._priced(excerpt.ranked() if lines is None else lines))
         self.offered = len(self._offers)
-        self.overflowed = sum(offer.line.repeats for offer in self._offers) < excerpt.line_count
+        self.overflowed = lines is None and sum(offer.line.repeats for offer in self._offers) < excerpt.line_count
 
     def __iter__(self) -> Iterator[LineOffer]:
         return iter(self._offers)
 
     def cost_of(self, line: Line, text: str, alone: bool) -> int:
         if alone:
-            return self._form.cost(entry_of(_record([line], [text])))
+            return self._form.cost(entry_of(text_record([line], [text])))
         return max(self._form.cost(entry_of(Text(1, 1, f"\n{text}"))) - self._frame, 1)
 
     def _priced(self, lines: list[Line]) -> Iterator[LineOffer]:
@@ -62,20 +64,13 @@ class TextLane:
             yield offer
 
 
-def _record(lines: list[Line], texts: list[str]) -> Text:
-    first = lines[0]
-    shortened = any(line.marked or line.altered or text != line.text for line, text in zip(lines, texts, strict=True))
-    repeats = first.repeats if first.repeats > 1 else None
-    return Text(first.number, lines[-1].last, "\n".join(texts), repeats, shortened=["text"] * shortened)
-
-
 class Passage:
     """Chosen lines that follow one another."""
 
     def __init__(self, offers: list[LineOffer], cap: int | None) -> None:
         lines, texts = [offer.line for offer in offers], [offer.text(cap) for offer in offers]
         self.position = lines[0].position
-        self.record = _record(lines, texts)
+        self.record = text_record(lines, texts)
         whole = [line for line, text in zip(lines, texts, strict=True) if text == line.text and not line.altered]
         self.is_shortened = len(whole) < len(lines)
         self.whole_lines = (
@@ -86,14 +81,9 @@ class Passage:
 
 
 def passages_of(offers: Iterable[LineOffer], cap: int | None) -> list[Passage]:
-    runs: list[list[LineOffer]] = []
-    for offer in sorted(offers, key=lambda offer: offer.line.key):
-        line, last = offer.line, runs[-1][-1].line if runs else None
-        if last and line.repeats == last.repeats == 1 and line.key == (last.position, last.number + 1):
-            runs[-1].append(offer)
-        else:
-            runs.append([offer])
-    return [Passage(run, cap) for run in runs]
+    by_line = {offer.line.key: offer for offer in offers}
+    runs = runs_of(offer.line for offer in by_line.values())
+    return [Passage([by_line[line.key] for line in run], cap) for run in runs]
 
 
 def items_produced(excerpt: Excerpt, passages: list[Passage]) -> int:

@@ -3,29 +3,16 @@
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
-from bee.state.cuts import SavedCut, load_cut, mark_of
+from bee.state.cuts import load_cut, mark_of
+from bee.state.replay import saved_items
 from bee.stream.context import Context
 from bee.stream.entries import Entry, Item, TextChunk
-from bee.stream.inputs import Input, Readable
 from bee.stream.problems import FINDINGS
-from bee.stream.reading import StreamReader
 from bee.stream.records import Text
 from bee.stream.summary import RecallSummary, Summary
 from bee.text.patterns import compile_pattern, search_within_time
 
 _LINES_PER_RECORD = 200
-
-
-class _Start:
-    """The first bytes of a file."""
-
-    def __init__(self, file: Readable, size: int) -> None:
-        self._file, self._left = file, size
-
-    def read(self, size: int, /) -> bytes:
-        data = self._file.read(min(size, self._left))
-        self._left -= len(data)
-        return data
 
 
 def exact_bytes(recall: str) -> tuple[Iterator[bytes], int]:
@@ -37,26 +24,6 @@ def exact_bytes(recall: str) -> tuple[Iterator[bytes], int]:
             yield from iter(lambda: file.read(1 << 20), b"")
 
     return chunks(), cut.exit_code
-
-
-def _saved_items(cut: SavedCut, stream: str) -> Iterator[tuple[int, int, Entry | TextChunk]]:
-    """Each item with the position that the cut gave it, and its line in the saved stream."""
-    position, number = 0, 1
-    with open(stream, "rb") as file:
-        source = Input(_Start(file, cut.raw_text[0]) if cut.raw_text else file, stream, cut.encoding)
-        for item in StreamReader(Context(partial=True), source):
-            if isinstance(item, TextChunk):
-                yield position, item.first_line, item
-                number = item.first_line + item.line_count()
-            else:
-                yield position + 1, number, item
-                position, number = position + 2, number + 1
-        if cut.raw_text:
-            number = cut.raw_text[1]
-            while data := file.read(1 << 18) + file.readline():
-                chunk = TextChunk(data, number)
-                yield position, number, chunk
-                number += chunk.line_count()
 
 
 def recall_stream(
@@ -102,7 +69,7 @@ def _selection(
     if omitted:
         for position, first, last in cut.whole_lines:
             spans.setdefault(position, []).append(range(first, last + 1))
-    for position, number, item in _saved_items(cut, stream):
+    for position, number, item in saved_items(cut, stream):
         if isinstance(item, TextChunk):
             yield from _text(item, 1, spans.get(position, []), selected)
         elif isinstance(item.value, Text):

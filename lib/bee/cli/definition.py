@@ -48,6 +48,9 @@ class Flag(Struct, frozen=True):
         return self.dest or self.name.lstrip("-").replace("-", "_").lower()
 
 
+PLAIN = Flag("--plain", "cut text by its lines alone, without the readers of bee-log")
+
+
 class Verbatim(Struct):
     """Bytes to print as they are, in place of a stream: no summary, no form, no budget."""
 
@@ -70,6 +73,10 @@ class Run:
         """For a filter that passes its input on: a recall gives back those very bytes."""
         if not self.options.chain:
             self.context.observers.append(self.output.save_input_instead(self.context.encoding))
+
+    def use_readers(self) -> None:
+        """For a command that has `PLAIN` among its flags: a cut of its text shows what the readers find in it."""
+        self.output.readers_root = None if self.options.plain else self.context.root
 
     def use_layout(self, layout: Layout) -> None:
         """Rearrange the `--json` document. The budget counts the result."""

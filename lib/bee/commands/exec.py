@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from bee.budget.output import DEFAULT_BUDGET
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import PLAIN, Command, Flag, Run
 from bee.cli.values import number, whole_number
 from bee.commands._workspace import CONFINE
 from bee.stream.entries import Item
@@ -11,6 +11,7 @@ from bee.workspace.running.commands import DEFAULT_TIMEOUT, SHELLS, exec_command
 
 def _run(run: Run) -> Iterator[Item]:
     options = run.options
+    run.use_readers()
     return exec_command(
         run.context,
         options.command[0] if len(options.command) == 1 else options.command,
@@ -31,8 +32,8 @@ COMMAND = Command(
     description=f"""\
 Write the command after --. One word is a line for bash; several are a program
 and its arguments. Standard output and error come as `text` records, within a
-budget of {DEFAULT_BUDGET:,} that keeps the start, the end and the errors; bee-recall has
-the rest. `producerExitCode` is the command's own.
+budget of {DEFAULT_BUDGET:,} that cuts as bee-truncate does: every distinct failure
+first. bee-recall has the rest. `producerExitCode` is the command's own.
 
 With --yield-time-ms, a command that still runs becomes a session for bee-stdin.
 Only a session has standard input. The rules in bee.toml apply.""",
@@ -50,6 +51,7 @@ Only a session has standard input. The rules in bee.toml apply.""",
         Flag("--shell", f"one of {', '.join(SHELLS)} (default: bash, else sh)", "SHELL", choices=SHELLS),
         Flag("--login", "run it in a login shell"),
         CONFINE,
+        PLAIN,
     ),
     budget=DEFAULT_BUDGET,
     run=_run,

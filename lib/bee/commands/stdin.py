@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from bee.budget.output import DEFAULT_BUDGET
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import PLAIN, Command, Flag, Run
 from bee.cli.values import whole_number
 from bee.commands._workspace import file_text
 from bee.stream.entries import Item
@@ -11,6 +11,7 @@ from bee.workspace.running.commands import DEFAULT_WAIT_MS, DEFAULT_YIELD_MS, wr
 
 def _run(run: Run) -> Iterator[Item]:
     options = run.options
+    run.use_readers()
     return write_stdin(
         run.context,
         options.id,
@@ -50,6 +51,7 @@ session. --wait-for searches all new output, whatever the budget prints.""",
         Flag("--yield-time-ms", "wait this long for output (default: 1000)", "N", whole_number(), DEFAULT_YIELD_MS),
         Flag("--wait-for", "wait until the new output matches", "REGEX", file_text),
         Flag("--wait-timeout-ms", "but no longer than this (default: 10000)", "N", whole_number(), DEFAULT_WAIT_MS),
+        PLAIN,
     ),
     budget=DEFAULT_BUDGET,
     run=_run,

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from bee.budget.output import DEFAULT_BUDGET
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import PLAIN, Command, Flag, Run
 from bee.stream.entries import Item
 from bee.stream.reading import pass_through
 from bee.stream.summary import TruncateSummary
@@ -9,6 +9,7 @@ from bee.stream.summary import TruncateSummary
 
 def _run(run: Run) -> Iterator[Item]:
     run.save_input_for_recall()
+    run.use_readers()
     return pass_through(run.context, run.options.file, TruncateSummary())
 
 
@@ -19,16 +20,18 @@ COMMAND = Command(
     description=f"""\
 The budget is {DEFAULT_BUDGET:,} UTF-16 units unless you give another. Minor records go
 first, then long values are shortened, and only then are main records dropped.
-Other JSON lines are kept or dropped whole. Of plain text it keeps the start,
-the end and the lines that look like errors, and folds repeats and progress
-bars. The last summary's `output` counts the cut and has the id for bee-recall.
+Other JSON lines are kept or dropped whole. Text that does not fit is read as
+by bee-log: --as text shows each distinct failure and the totals, and JSON the
+lines that tell them. Of other text it keeps the start, the end and the lines
+that look like errors.
 
+The last summary's `output` counts the cut and has the id for bee-recall.
 The exit code is the highest among the summaries that came in. Concatenated
 streams, --partial and plain text cannot vouch for the program upstream: one
 that dies silently goes unnoticed. To gate, use bee-exec and --chain.""",
     examples=("bee-trx report.xml | bee-truncate --budget 2048", "make 2>&1 | bee-truncate --as text"),
     exits={0: "no summary upstream had findings", 1: "a summary upstream had findings"},
-    flags=(Flag("FILE", "the stream or text (default: standard input)", count="?", default="-"),),
+    flags=(Flag("FILE", "the stream or text (default: standard input)", count="?", default="-"), PLAIN),
     budget=DEFAULT_BUDGET,
     run=_run,
 )

@@ -71,9 +71,9 @@ class Causes:
         record.minor = True
         self._repeats[rank].append(_Waiting(key, record))
 
-    def leaders(self) -> Iterator[tuple[int, FindingRecord]]:
+    def leaders(self, ranks: range) -> Iterator[tuple[int, FindingRecord]]:
         """The first record of each cause with its rank, the gravest first. Once."""
-        for rank in sorted(self._held):
+        for rank in ranks:
             for key, leader in self._held[rank].items():
                 leader.size = leader.record.cause_size = self._causes[key].size
             yield from ((rank, leader.record) for leader in for_coverage(list(self._held[rank].values())))
@@ -84,9 +84,9 @@ class Causes:
                 else:
                     self._add_repeat(late.record, late.key, rank)
 
-    def repeats(self) -> Iterator[tuple[int, FindingRecord]]:
+    def repeats(self, ranks: range) -> Iterator[tuple[int, FindingRecord]]:
         """After the leaders: the others, as far as possible those of one cause together. Once."""
-        for rank in sorted(self._repeats):
+        for rank in ranks:
             for batch in self._repeats[rank].batches():
                 batch.sort(key=lambda it: (-self._causes[it.key].size, it.key))
                 yield from ((rank, it.record) for it in batch)

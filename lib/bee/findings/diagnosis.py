@@ -4,8 +4,8 @@ import re
 import textwrap
 from collections.abc import Callable
 
-from bee.findings.frames import Frame, parse_trace, past_helpers, project_frames
-from bee.findings.gist import condensed
+from bee.findings.frames import CHAINED, Frame, parse_trace, past_helpers, project_frames, root_cause
+from bee.findings.gist import CAUSED_BY, condensed
 from bee.findings.result import Result
 from bee.stream.forms import without_colour
 from bee.stream.units import clip
@@ -104,6 +104,10 @@ class Diagnosis:
         if self.kind and self.kind not in self.message and re.fullmatch(_ERROR_NAME, self.kind):
             self.message = f"{self.kind}: {self.message}" if self.message else self.kind
         self.raised = raised or self._was_raised(result)
+        if (root := root_cause(self.stack, self.trace.language)) and (
+            root.partition(": ")[2] or root
+        ) not in self.message:
+            self.message += f"\n{CAUSED_BY}{root}"
         self.frames = project_frames(self.trace, result.class_name)
         # The frames that tell this failure from another, the last of which is its place.
         self._telling = self.frames[:1] if self.raised else past_helpers(self.trace, self.frames, result.name)
@@ -131,8 +135,11 @@ class Diagnosis:
     def _message_in_stack(self) -> str:
         lines = self.stack.split("\n")
         if self.trace.language == "pytest" or any(line.startswith("E   ") for line in lines):
-            said = [line[1:] for line in lines if line.startswith("E ")]
-            return textwrap.dedent("\n".join(said[-1:] if "SyntaxError" in self.stack else said)).strip()
+            start = max((at for at, line in enumerate(lines) if line.startswith(CHAINED)), default=0)
+            said = [line[1:] for line in lines[start:] if line.startswith("E ")]
+            return textwrap.dedent(
+                "\n".join(said[-1:] if said and re.match(r"\s*(?:Syntax|Indentation|Tab)Error", said[-1]) else said)
+            ).strip()
         if self.trace.language == "python":
             last = max((index for index, line in enumerate(lines) if line.startswith(" ")), default=-1)
             return "\n".join(lines[last + 1 :]).strip()

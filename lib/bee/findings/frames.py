@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 _LONGEST_FRAME = 2000
-_CHAINED = ("During handling of the above exception", "The above exception was the direct cause")
+CHAINED = ("During handling of the above exception", "The above exception was the direct cause")
 _LIBRARY_PATH = (
     r"(?:^|[\\/])(?:site-packages|dist-packages|node_modules|vendor|_pytest|\.cargo|\.rustup|\.nuget|gems"
     r"|lib[\\/](?:python|pypy|ruby)[\d.]*t?|usr[\\/](?:share|include)|python[\d.]*[\\/]lib|pkg[\\/]mod|rustc[\\/][0-9a-f]{8,}"
@@ -109,7 +109,7 @@ def _of_last_exception(read: _Reader) -> _Reader:
     """Python tells a handled exception first. Its frames count only if the last has none of the project's."""
 
     def read_last(lines: list[str]) -> Iterator[Frame]:
-        start = max((index for index, line in enumerate(lines) if line.startswith(_CHAINED)), default=0)
+        start = max((index for index, line in enumerate(lines) if line.startswith(CHAINED)), default=0)
         frames = list(read(lines[start:]))
         return read(lines) if start and all(frame.library for frame in frames) else iter(frames)
 
@@ -183,6 +183,17 @@ def parse_trace(text: str) -> Trace:
         if any(sign in text for sign in signs) and (frames := list(read(lines))):
             return Trace(language, frames)
     return Trace()
+
+
+def root_cause(text: str, language: str) -> str:
+    """The first line of the exception with which a chain began; empty if there is no chain."""
+    if language in ("python", "pytest"):
+        chained = re.search(rf"(?m)^(?:{'|'.join(CHAINED)})", text)
+        pattern = r"(?m)^E +([\w.]+(?:: .*)?)$" if language == "pytest" else r"(?m)^(?!Traceback)([\w.]+(?:: .*)?)$"
+        causes = re.findall(pattern, text[: chained.start()])[:1] if chained else []
+    else:
+        causes = re.findall(r"(?m)^(?:Caused by: |\s*\[cause\]: | ?---> )(?!\()(.+)", text)
+    return causes[-1].strip()[:_LONGEST_FRAME] if causes else ""
 
 
 def project_frames(trace: Trace, class_name: str) -> list[Frame]:

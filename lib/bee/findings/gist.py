@@ -17,6 +17,7 @@ _CHANGED_LINES = 3
 _SHORT_HEADLINE = 32
 _LEAD_IN = 8
 
+CAUSED_BY = "caused by "
 _ASSERTION_NAME = (
     r"^(?:[\w$]+(?:[.\\]|::))*(?:Assert\w*(?:Error|Exception)|ComparisonFailure|Expectation\w+)(?: \[\w+\])?: +(?=\S)"
     r"|^Error: (?=expect\()"
@@ -62,6 +63,13 @@ def _ended(text: str, cap: int) -> str:
 @lru_cache(maxsize=512)
 def essentials(message: str, place: str = "") -> tuple[str, ...]:
     """The headline and the lines with the values. `place` is the record's own, as `name:line:`."""
+    said, _, root = message.rpartition(f"\n{CAUSED_BY}")
+    if said and "\n" not in root:
+        return (*_essentials(said, place), CAUSED_BY + re.sub(_PACKAGE, "", root))
+    return _essentials(message, place)
+
+
+def _essentials(message: str, place: str) -> tuple[str, ...]:
     lines = [" ".join(line[:_LINE_READ].split()) for line in message.split("\n", _LINES_READ)[:_LINES_READ]]
     lines = _entry_at(place, [line for line in lines if line and not re.match(_FILLER, line)])
     if not lines:

@@ -49,7 +49,7 @@ class _Likeness:
 
 
 def for_coverage(leaders: Sequence[Leader]) -> list[Leader]:
-    """Exceptions, the largest first, and the first of each rule; then always the failure least like those already given."""
+    """Exceptions, the largest first, and the first of each rule; then always the one least like those given."""
     # A compiler's first error explains more than its commonest, so diagnostics keep their order.
     leaders = sorted(leaders, key=lambda it: (not it.raised, 0 if isinstance(it.record, Diagnostic) else -it.size))
     rules = [getattr(leader.record, "rule", None) for leader in leaders]

@@ -122,20 +122,24 @@ class Findings:
     def ranked(self) -> Iterator[tuple[Rank, FindingRecord]]:
         """The first of each cause, then the repeats, then the tests that did not fail. Once."""
         sizes = dict(self.rule_sizes)
-        for rank, record in self._causes.leaders():
+        for ranks in (range(Rank.NOISE), range(Rank.NOISE, len(Rank))):
+            yield from self._in_ranks(ranks, sizes)
+        for others in (self._flaky, self._skipped, self._passed):
+            yield from ((Rank.NOISE, record) for record in others.drain())
+
+    def _in_ranks(self, ranks: range, sizes: dict[str, int]) -> Iterator[tuple[Rank, FindingRecord]]:
+        for rank, record in self._causes.leaders(ranks):
             if isinstance(record, Diagnostic) and (size := sizes.pop(_rule_of(record), 1)) > 1:
                 record.rule_size = size
             if record.cause_size == 1 and not isinstance(record, TestRecord):
                 record.cause_size = None
             yield Rank(rank), record
-        for rank, record in self._causes.repeats():
+        for rank, record in self._causes.repeats(ranks):
             # One that a graver finding displaced came with all that a leader has.
             if isinstance(record, TestRecord) and record.rerun:
                 record.rerun, record.stack = None, record.stack if self._full else None
                 record.shortened = [name for name in record.shortened if name != "stack"]
             yield Rank(rank), record
-        for others in (self._flaky, self._skipped, self._passed):
-            yield from ((Rank.NOISE, record) for record in others.drain())
 
     def records(self) -> Iterator[FindingRecord]:
         return (record for _, record in self.ranked())

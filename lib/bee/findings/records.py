@@ -1,6 +1,6 @@
 """The records that tell of something wrong."""
 
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 import msgspec
 
@@ -43,6 +43,13 @@ class _Told(Record, kw_only=True):
     def shortening_note(self) -> str:
         return "" if self.is_one_line() else super().shortening_note()
 
+    def in_one_line(self) -> Self:
+        fields = msgspec.to_builtins(self)
+        changes = self.shorten(fields, USEFUL_START)
+        kept = {name: value for name, value in (fields | changes).items() if changes.get(name, True) is not None}
+        kept["logLines"], kept["shortened"] = self.log_lines, [name for name in changes if name != "logLines"]
+        return msgspec.convert(kept, type(self))
+
     def _in_log(self) -> str:
         return " (log lines {}-{})".format(*self.log_lines) if self.log_lines else ""
 
@@ -55,6 +62,8 @@ class _Told(Record, kw_only=True):
         room = max(cap, _ONE_LINE)
         place = f"{(fields.get('path') or '').rpartition('/')[2]}:{fields.get('line')}:"
         shorter = gist(message, room, place) if cap <= USEFUL_START else condensed(message, room, place)
+        if "\n" in (changes.get("stack") or "") and fields["stack"][len(changes["stack"])] != "\n":
+            changes["stack"] = changes["stack"].rpartition("\n")[0]
         if shorter != message:
             changes["message"] = shorter
         if clip(name, room) != name:

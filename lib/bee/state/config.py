@@ -7,7 +7,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from bee.state.folders import find_upwards
+from bee.state.folders import config_folder, find_upwards
 from bee.stream.context import Context
 from bee.stream.problems import BeeError, UsageError
 
@@ -101,12 +101,7 @@ class Config:
 
 
 def user_config_path() -> str:
-    folder = os.environ.get("BEE_CONFIG_DIR")
-    if not folder:
-        import platformdirs
-
-        folder = platformdirs.user_config_dir("bee", appauthor=False)
-    return os.path.join(folder, FILE_NAME)
+    return os.path.join(config_folder(), FILE_NAME)
 
 
 def _read(path: str) -> _File:

@@ -14,7 +14,7 @@ from bee.state.folders import atomic_write, cache_folder, create_beside, refuse_
 from bee.stream.hashing import OverlappedHash
 from bee.stream.problems import BeeError, UsageError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 ID_LENGTH = 12
 _LIFETIME_SECONDS = 24 * 3600
 _DEFAULT_CAP_BYTES = 1 << 30
@@ -29,8 +29,8 @@ class SavedCut(Struct, rename="camel"):
     stream: str = ""
     exit_code: int = 0
     encoding: str | None = None
-    # From this byte on, the stream is a program's raw output whose first line has this number.
-    raw_text: tuple[int, int] | None = None
+    # The parts of the stream that are a program's raw output, whatever they look like: start, end and first line.
+    raw_parts: list[tuple[int, int, int]] = []
     # Positions of the records that were printed whole, and (position, line, endLine) of such text.
     whole: list[int] = []
     whole_lines: list[tuple[int, int, int]] = []
@@ -48,7 +48,7 @@ def _cap_bytes() -> int:
     return int(value) if value.isdecimal() else _DEFAULT_CAP_BYTES
 
 
-class Spool:
+class StreamSaver:
     """Holds a stream until it is known whether it was cut. It never fails: it gives up."""
 
     def __init__(self) -> None:
@@ -140,9 +140,13 @@ def load_cut(recall: str) -> tuple[SavedCut, str]:
             description, modified = file.read(), os.fstat(file.fileno()).st_mtime
         if _has_expired(modified):
             raise FileNotFoundError
-        refuse_newer(msgspec.json.decode(description)["version"], FORMAT_VERSION, None)
+        fields = msgspec.json.decode(description)
+        refuse_newer(fields["version"], FORMAT_VERSION, None)
         cut = msgspec.json.decode(description, type=SavedCut)
         stream = os.path.join(folder, f"{cut.stream}.stream")
+        # Version 1 knew one raw part, which went on to the end.
+        if raw_text := fields.get("rawText"):
+            cut.raw_parts = [(raw_text[0], os.path.getsize(stream), raw_text[1])]
         if mark_of(description) != recall:
             raise damaged
         with open(stream, "rb") as file:

@@ -30,6 +30,15 @@ def cache_folder(name: str) -> str:
     return folder
 
 
+def config_folder() -> str:
+    folder = os.environ.get("BEE_CONFIG_DIR")
+    if not folder:
+        import platformdirs
+
+        folder = platformdirs.user_config_dir("bee", appauthor=False)
+    return folder
+
+
 def find_upwards(root: str, name: str) -> str | None:
     """`name` in the root, or above it up to the top of the checkout."""
     folder = os.path.realpath(root)

@@ -23,6 +23,8 @@ class Entry(Struct, gc=False):
     kind: str
     value: Record | Summary | None = None
     minor: bool = False
+    # Its line in the stream that it was read from.
+    number: int = 0
 
     def fields(self) -> Any:
         """The line as plain values, with the fields that this version of Bee does not know."""

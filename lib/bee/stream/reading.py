@@ -19,14 +19,15 @@ class StreamReader:
     """Iterates over one stream, hands its verdicts to the context, and notices when it is cut off.
 
     The first line decides: after a JSON line, every JSON line stands for itself; in plain text only
-    Bee's own lines do, so that a verdict survives `make 2>&1`.
+    Bee's own lines do, so that a verdict survives `make 2>&1`. Without `foreign_json` it is always so.
     """
 
-    def __init__(self, context: Context, source: Input) -> None:
+    def __init__(self, context: Context, source: Input, foreign_json: bool = True) -> None:
         self.counts = FilterCounts()
         self.ends_with_summary = False
         self._context = context
         self._source = source
+        self._foreign_json = foreign_json
         self._line = 1
         self._json_lines: bool | None = None
         self._unclosed = False
@@ -65,7 +66,7 @@ class StreamReader:
             if not first_line:
                 self._line += block.count(b"\n")
                 return
-            self._json_lines = first_line.startswith(_RECORD_START) or _is_json(first_line)
+            self._json_lines = self._foreign_json and (first_line.startswith(_RECORD_START) or _is_json(first_line))
         if not self._json_lines and _RECORD_START not in block:
             yield self._text(block)
             return
@@ -78,7 +79,7 @@ class StreamReader:
             if text:
                 yield from self._text_between(text)
                 text = []
-            self._line += 1
+            entry.number, self._line = self._line, self._line + 1
             if isinstance(entry.value, Summary) and b'"summaries":[' in line:
                 yield from self._unpacked(entry)
             else:

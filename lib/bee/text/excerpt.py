@@ -2,8 +2,8 @@
 
 import heapq
 from collections import deque
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import accumulate, groupby, takewhile
 
 from msgspec import Struct
 
@@ -16,6 +16,9 @@ from bee.text.alarms import CERTAIN, alarm_in, shape_of, suspect_lines
 _FOLDED_FROM = 3
 _LINES_BEFORE, _LINES_AFTER = 2, 3
 _REMEMBERED_LINES = 50_000
+_SOME = 20
+# What is left to say beside findings that explain a text: this much of its errors, and of its end.
+_BRIEF_ALARMS, _BRIEF_END = 600, 160
 
 
 class Line(Struct):
@@ -28,6 +31,9 @@ class Line(Struct):
     # Whether this cut, or an earlier one, took something from it.
     altered: bool = False
     marked: bool = False
+    # Whether a reader has made a finding of it, and whether it stands within a test run.
+    taken: bool = False
+    in_run: bool = False
 
     @property
     def key(self) -> tuple[int, int]:
@@ -49,6 +55,19 @@ class Line(Struct):
         return f"{clip(self.text, cap // 4)} … {clip(rest, cap * 5 // 8)}"
 
 
+class Known(Struct, frozen=True):
+    """What the readers know of a text: the lines that they took, and the spans of its test runs."""
+
+    taken: Container[int] = frozenset()
+    runs: Sequence[range] = ()
+
+    def is_in_run(self, number: int) -> bool:
+        return any(number in span for span in self.runs)
+
+
+_UNKNOWN = Known()
+
+
 class _Piece(Struct):
     position: int
     chunk: TextChunk
@@ -56,6 +75,7 @@ class _Piece(Struct):
     marked: bool = False
     # Whether it starts within a very long line, which comes in pieces that all have its number.
     continued: bool = False
+    known: Known = _UNKNOWN
 
 
 class _Shelf:
@@ -90,18 +110,24 @@ class Excerpt:
         self._shapes: dict[int, int | None] = {}
         self._seen: set[int] = set()
 
-    def add_chunk(self, position: int, chunk: TextChunk) -> None:
+    def add_chunk(self, position: int, chunk: TextChunk, known: Known = _UNKNOWN) -> None:
         lines = chunk.line_count()
         first, last = self.raw_spans.get(position, (chunk.first_line, 0))
         self.raw_spans[position] = first, chunk.first_line + lines - 1
         continued = last == chunk.first_line
-        self._add(_Piece(position, chunk, continued=continued), lines - continued)
+        self._add(_Piece(position, chunk, continued=continued, known=known), lines - continued)
 
     def add_record(self, position: int, record: Text) -> None:
         self.record_count += 1
-        chunk = TextChunk(record.text.encode() + b"\n", record.line)
-        repeats = record.repeats or 1
-        self._add(_Piece(position, chunk, repeats, bool(record.shortened)), chunk.line_count() * repeats)
+        piece = _piece_of(position, record)
+        self._add(piece, piece.chunk.line_count() * piece.repeats)
+
+    def lines_of(self, position: int, record: Text) -> Iterator[Line]:
+        return self._lines(_piece_of(position, record))
+
+    def line_at(self, position: int, number: int, text: str) -> Line:
+        """A line of this text that someone else has remembered."""
+        return self._line(_Piece(position, TextChunk(b"", number)), number, text, 1)
 
     def _add(self, piece: _Piece, lines: int) -> None:
         self.line_count += lines
@@ -139,6 +165,7 @@ class Excerpt:
         line = Line(piece.position, number, text, repeats, marked=piece.marked)
         if self._sequential:
             return line
+        line.taken, line.in_run = number in piece.known.taken, piece.known.is_in_run(number)
         plain = without_colour(text).rstrip("\r")
         line.text = _last_drawn(plain)
         line.text = line.clipped(self._budget)
@@ -152,10 +179,12 @@ class Excerpt:
         number, counted_to = piece.chunk.first_line, 0
         for start, end in suspect_lines(data):
             raw = data[start:end]
-            shelf = self._shelf_for(raw)
+            number, counted_to = number + data.count(b"\n", counted_to, start), start
+            shelf = None if number in piece.known.taken else self._shelf_for(raw)
             if shelf is None:
                 continue
-            number, counted_to = number + data.count(b"\n", counted_to, start), start
+            # Tests print errors on purpose, and their runner has the last word.
+            shelf = self._likely if piece.known.is_in_run(number) else shelf
             repeats = _run_length(data, start, end) * piece.repeats
             shelf.add(self._line(piece, number, raw.decode(errors="replace"), repeats))
             if shelf is self._distinct and repeats == 1:
@@ -181,8 +210,13 @@ class Excerpt:
         self._seen.add(hash(raw))
         return self._distinct
 
-    def ranked(self) -> list[Line]:
-        """The remembered lines, each once, most wanted first."""
+    def ranked(
+        self, first: Sequence[Line] = (), last: Sequence[Line] = (), *, brief: bool = False, untaken: bool = False
+    ) -> list[Line]:
+        """The remembered lines, each once, most wanted first, between `first` and `last`.
+
+        With `untaken`, only those that no reader took. `brief` leaves only a few errors and the very end.
+        """
         if self._sequential:
             return self._head.lines
         tail = _Shelf(self._budget)
@@ -191,15 +225,38 @@ class Excerpt:
                 if tail.room <= 0:
                     break
                 tail.add(line)
-        queues = (
-            (self._distinct.lines + self._around.lines, 6),
-            (tail.lines, 3),
-            (self._head.lines, 2),
-            (self._alike.lines + self._likely.lines, 1),
-        )
-        lines = _without_overlaps(line for queue, _ in queues for line in queue)
+        if brief:
+            end = takewhile(lambda line: not (line.taken or line.in_run), tail.lines)
+            around = [line for line in self._around.lines if not line.taken and line.text.strip()]
+            queues = [(_within(self._distinct.lines + around, _BRIEF_ALARMS), 6), (_within(end, _BRIEF_END), 3)]
+        else:
+            queues = [
+                (self._distinct.lines + self._around.lines, 6),
+                (tail.lines, 3),
+                (self._head.lines, 2),
+                (self._alike.lines + self._likely.lines, 1),
+            ]
+        queues = [([line for line in queue if not (untaken and line.taken)], weight) for queue, weight in queues]
         turns = heapq.merge(*(_turns(queue, weight) for queue, weight in queues), key=lambda turn: turn[0])
-        return list({id(lines[line.key]): lines[line.key] for _, line in turns}.values())
+        wanted = [line for _, line in turns]
+        wanted = [*first, *wanted, *last] if brief else [*first, *wanted[:_SOME], *last, *wanted[_SOME:]]
+        lines = _without_overlaps(wanted)
+        return list({id(lines[line.key]): lines[line.key] for line in wanted}.values())
+
+
+def _piece_of(position: int, record: Text) -> _Piece:
+    chunk = TextChunk(record.text.encode() + b"\n", record.line)
+    return _Piece(position, chunk, record.repeats or 1, bool(record.shortened))
+
+
+def _within(lines: Iterable[Line], room: int) -> list[Line]:
+    """The first of them, without empty ones at the edge."""
+    lines = list(lines)
+    used = accumulate(min(len(line.text), room // 2 + 1) for line in lines)
+    kept = [line for line, total in zip(lines, used, strict=True) if total <= room]
+    while kept and not kept[-1].text.strip():
+        kept.pop()
+    return kept
 
 
 def _turns(lines: list[Line], weight: int) -> Iterator[tuple[float, Line]]:

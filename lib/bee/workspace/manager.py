@@ -146,7 +146,9 @@ class ToolManager:
         context = Context(root, encoding=self._encoding)
         scope = os.environ.get("BEE_SCOPE", "") if self._scope is None else self._scope
         caller = Caller(scope, os.getpid(), lambda it: self._sessions.append((context.root, scope, it)), stop.is_set)
-        return ToolRun(context, Output(form_named(self._form), Bounds(budget)), self._confine, caller)
+        output = Output(form_named(self._form), Bounds(budget))
+        output.readers_root = context.root
+        return ToolRun(context, output, self._confine, caller)
 
     def _require_open(self) -> None:
         if self._is_closed:

@@ -1,0 +1,163 @@
+"""The text of one stream on its way into a cut, which asks the readers only if it cannot print it all."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from bee.state.replay import whole_text
+from bee.stream.context import Context
+from bee.stream.entries import Entry, TextChunk, entry_of, parse_entry
+from bee.stream.problems import BeeError
+from bee.stream.records import Text
+from bee.stream.summary import Summary
+from bee.text.excerpt import Excerpt, Line
+
+if TYPE_CHECKING:
+    from bee.console.reading import Reading
+
+_HELD_BYTES = 1 << 20
+# A log that is nothing but findings would take the readers minutes.
+_MOST_FINDINGS = 20_000
+_WARNINGS_SHOWN = 3
+
+
+class StreamText:
+    """`root` is that of the paths in findings; with None, no reader is used."""
+
+    def __init__(self, position: int, budget: int, sequential: bool, root: str | None) -> None:
+        self.position = position
+        self.excerpt = Excerpt(budget, sequential)
+        # After `read`: how many findings there are, by type, and the lines that are worth their room.
+        self.found: Counter[str] = Counter()
+        self.lines: list[Line] | None = None
+        self.is_explained = False
+        self._budget, self._root = budget, None if sequential else root
+        self._held: list[tuple[int, TextChunk, bool]] = []
+        self._records: list[tuple[int, Text]] = []
+        self._held_bytes = 0
+        self._reading: Reading | None = None
+        self._context: Context | None = None
+        self._summary: Summary | None = None
+
+    def add_chunk(self, position: int, chunk: TextChunk, is_text: bool = True) -> None:
+        """Another program's JSON line is no text, but a reader may know it."""
+        if self._reading:
+            self._reading.add(position, chunk, is_text)
+            return
+        if self._has_room_for(len(chunk.data)):
+            self._held.append((position, chunk, is_text))
+        elif self._root and not self._records:
+            self._read_held().add(position, chunk, is_text)
+            return
+        if is_text:
+            self.excerpt.add_chunk(position, chunk)
+
+    def add_record(self, position: int, record: Text) -> None:
+        self.excerpt.add_record(position, record)
+        if self._has_room_for(len(record.text) * (record.repeats or 1)):
+            self._records.append((position, record))
+        elif not self._reading:
+            self._root = None
+
+    def _has_room_for(self, size: int) -> bool:
+        self._held_bytes += size
+        return bool(self._root) and self._held_bytes <= max(_HELD_BYTES, 4 * self._budget)
+
+    def close(self, summary: Summary) -> None:
+        self._summary = summary
+
+    def flush(self) -> None:
+        """Bring the excerpt up to date."""
+        if self._reading:
+            self._reading.finish()
+
+    def _new_reading(self) -> "Reading":
+        from bee.console.reading import Reading
+
+        self._context = Context(self._root or ".")
+        self._reading = Reading(self._context, Excerpt(self._budget, False), most_findings=_MOST_FINDINGS)
+        return self._reading
+
+    def _read_held(self) -> "Reading":
+        reading = self._new_reading()
+        self.excerpt = reading.excerpt
+        for held in self._held:
+            reading.add(*held)
+        self._held = []
+        return reading
+
+    def _read_records(self) -> "Reading":
+        """What an earlier cut left out is read too, if it was saved."""
+        reading, receipt = self._new_reading(), self._summary and self._summary.output
+        chunks = (TextChunk(f"{it.text}\n".encode() * (it.repeats or 1), it.line) for _, it in self._records)
+        if receipt and receipt.omitted_lines:
+            if receipt.recall is None:
+                raise BeeError("cut-upstream", "not saved")
+            chunks = (chunk for chunk in whole_text(receipt.recall))
+        for chunk in chunks:
+            reading.add(0, chunk)
+        return reading
+
+    def read(self, shows_findings: bool) -> list[Entry]:
+        """Set `lines`, and give the findings to print. A form that shows none gets the lines that tell them."""
+        if self._root is None or (self._records and (self._held or self._reading)):
+            return []
+        try:
+            reading = self._reading or (self._read_records() if self._records else self._read_held())
+        except BeeError:
+            self._reading = None
+            return []
+        reading.finish()
+        failed = bool(self._summary and self._summary.worst_exit_code())
+        self.is_explained = reading.is_explained(failed)
+        findings = list(self._worth_showing(reading))
+        if shows_findings:
+            self.lines = reading.other_lines(failed)
+        else:
+            self.lines = reading.telling_lines([entry.value for entry in findings if not entry.minor], failed)
+            self.found.clear()
+        if self._records:
+            self.lines = self._as_received(self.lines)
+        return findings if shows_findings else []
+
+    def _worth_showing(self, reading: "Reading") -> Iterator[Entry]:
+        """A budget is a ceiling: of warnings that fail nothing, a few are enough."""
+        from bee.findings.pipeline import Rank
+
+        warnings = 0
+        most_warnings = _WARNINGS_SHOWN if self.is_explained or reading.account.failures else self._budget
+        for rank, record, leads in reading.findings():
+            self.found[str(record.__struct_config__.tag)] += rank != Rank.NOISE
+            warnings += rank >= Rank.WARNING
+            if rank < Rank.WARNING and self.found.total() < self._budget:
+                yield entry_of(record)
+            elif rank < Rank.NOISE and leads and warnings <= most_warnings:
+                yield entry_of(record.in_one_line())
+
+    def _as_received(self, lines: list[Line]) -> list[Line]:
+        """Only what came in a record can be printed, and counted as such."""
+        received = {
+            line.number: line for position, record in self._records for line in self.excerpt.lines_of(position, record)
+        }
+        return [received[line.number] for line in lines if line.number in received]
+
+    def foreign_lines(self) -> list[tuple[int, Entry]]:
+        """Those of `lines` that are other programs' JSON lines, which leave it."""
+        foreign = [(line.position, parse_entry(line.text.encode())) for line in self.lines or () if line.position % 2]
+        self.lines = self.lines and [line for line in self.lines if not line.position % 2]
+        return [(position, entry) for position, entry in foreign if entry]
+
+    @property
+    def has_records(self) -> bool:
+        return bool(self._records)
+
+    def totals(self) -> Entry | None:
+        """What the readers made of it all, in a line."""
+        if self._reading is None or self._context is None:
+            return None
+        account = self._reading.account
+        faults = [*self._context.close(Summary()).issues, *(fault.issue for fault in account.faults)]
+        if not (account.tools or account.failures or faults):
+            return None
+        said = "; ".join([account.counts.describe(list(account.tools), is_sure=not faults), *map(str, faults[:2])])
+        return Entry(said.encode(errors="replace"), "totals")

@@ -1,0 +1,42 @@
+from collections.abc import Iterator
+
+from bee.cli.definition import Command, Flag, Run
+from bee.console.records import LogSummary
+from bee.stream.entries import Item
+
+
+def _run(run: Run) -> Iterator[Item]:
+    from bee.console.summarize import summarize_log
+
+    options = run.options
+    return summarize_log(run.context, options.file, readers=options.reader or (), save=not options.no_save)
+
+
+COMMAND = Command(
+    summary=LogSummary,
+    purpose="reports",
+    headline="Every distinct failure in what a tool printed",
+    description="""\
+Reads the output of test runners, compilers and linters, and the traces in any
+log. Tools are recognised by content, several in one log, through colour and
+the prefixes of CI and Docker. The first finding of each cause leads, and its
+repeats are minor. Other lines that may matter follow as text.
+
+Text cannot tell how its program ended, so exit 0 says only that no failure was
+seen. To gate, start with bee-exec: bee-log reads all that the command printed,
+whatever bee-exec cut, and carries its verdict.
+
+Your own readers are TOML files in the project's bee-readers folder, or in the
+readers folder beside your bee.toml.""",
+    examples=("pytest 2>&1 | bee-log --as text", "bee-exec -- make | bee-log | bee-pack"),
+    exits={
+        0: "no failure was seen; there may be warnings",
+        1: "a failed test, an error or an uncaught exception",
+        5: "a run starts and never ends, or the log cannot be read",
+    },
+    flags=(
+        Flag("FILE", "the log, or a stream (default: standard input)", count="?", default="-"),
+        Flag("--reader", "also use the patterns in this file (repeatable)", "FILE", count="*"),
+    ),
+    run=_run,
+)

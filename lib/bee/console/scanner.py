@@ -1,0 +1,200 @@
+"""Finding the lines that a reader has a rule for, and calling it.
+
+Most lines of a long log concern no reader, and differ from one another only in their digits. So the rules are tried
+once on each shape of line, and a page that has no matching shape is never decoded.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
+from typing import Any
+
+from bee.console.account import Account
+from bee.console.lines import Lines, clean, clean_all
+from bee.console.patterns import Matcher, PatternReader
+from bee.console.reader import NOT_MINE, Handler, Reader
+from bee.console.registry import own_readers
+from bee.stream.entries import TextChunk
+from bee.stream.problems import BeeError
+
+_PAGE_BYTES = 1 << 18
+_LINES_BEHIND = 60
+_REMEMBERED_BYTES = 1 << 21
+_LANES = 200
+# Lines that never reached the scanner are taken as empty, unless they are more than this.
+_LARGEST_GAP = 1000
+_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+
+_OwnRule = tuple[type[Reader], str, Handler | None]
+
+
+@cache
+def _own_rules() -> tuple[list[_OwnRule], Callable[[str], re.Match[str] | None]]:
+    """Routine lines come last, without a handler. The joined pattern's last group names the first rule that matches."""
+    rules: list[_OwnRule] = [(kind, it.pattern, it.handler) for kind in own_readers() for it in kind.rules()]
+    rules += [(kind, pattern, None) for kind in own_readers() for pattern in kind.routine]
+    unnamed = (re.sub(r"\(\?P<\w+>", "(?:", pattern) for _, pattern, _ in rules)
+    return rules, re.compile("|".join(f"(?:{pattern})(?P<r{index}>)" for index, pattern in enumerate(unnamed))).match
+
+
+class _Page:
+    def __init__(self, first: int, data: bytes) -> None:
+        self.first, self.data = first, data
+
+    @cached_property
+    def lines(self) -> list[bytes]:
+        return self.data.split(b"\n")[:-1]
+
+
+class Scanner:
+    """Takes text as it comes. All lines before `settled` have been read, and `claimed` has those that were taken."""
+
+    def __init__(self, account: Account, users: Sequence[type[PatternReader]] = ()) -> None:
+        self.settled = 1
+        self.claimed: set[int] = set()
+        self._account, self._users = account, list(users)
+        self._rules, self._first_rule = _own_rules()
+        self._readers: dict[tuple[str, type[Reader]], Reader] = {}
+        self._lanes = {""}
+        self._pending: list[bytes] = []
+        self._pending_bytes = 0
+        self._pending_first = self._next_line = 1
+        self._previous: _Page | None = None
+        self._current: _Page | None = None
+        self._forget_shapes()
+
+    def _forget_shapes(self) -> None:
+        self._known: set[bytes] = set()
+        self._known_bytes = 0
+        self._wanted: dict[bytes, int] = {}
+        self._routine: set[bytes] = set()
+
+    def feed(self, chunk: TextChunk) -> int:
+        """Gives the number of the line after it."""
+        data, gap = chunk.data if chunk.data.endswith(b"\n") else chunk.data + b"\n", chunk.first_line - self._next_line
+        if gap == -1:
+            # A further piece of a very long line.
+            data = data.partition(b"\n")[2]
+        elif 0 <= gap <= _LARGEST_GAP:
+            data = b"\n" * gap + data
+        else:
+            self._flush()
+            self._pending_first = self._next_line = chunk.first_line
+        self._pending.append(data)
+        self._pending_bytes += len(data)
+        self._next_line += data.count(b"\n")
+        if self._pending_bytes >= _PAGE_BYTES - (_PAGE_BYTES >> 4):
+            self._turn_page()
+        return self._next_line
+
+    def finish(self) -> None:
+        self._flush()
+        for (lane, _), reader in self._readers.items():
+            self._guarded(reader, lane, self._next_line - 1, reader.finish)
+        self._account.finish(self._next_line - 1)
+
+    def _flush(self) -> None:
+        self._turn_page()
+        self._turn_page()
+        self._previous = self._current = None
+
+    def _turn_page(self) -> None:
+        following = _Page(self._pending_first, b"".join(self._pending))
+        self._pending, self._pending_bytes, self._pending_first = [], 0, self._next_line
+        if self._current and self._current.data:
+            self._read(self._current, following)
+        self.settled = following.first
+        self._previous, self._current = self._current, following
+
+    def _read(self, page: _Page, following: _Page) -> None:
+        shapes = page.data.translate(_ZEROS).split(b"\n")[:-1]
+        distinct = set(shapes)
+        self._classify(distinct)
+        if routine := distinct & self._routine:
+            self._account.routine_lines += sum(map(routine.__contains__, shapes))
+        if not self._users and self._wanted.keys().isdisjoint(distinct):
+            return
+        behind = self._previous.lines[-_LINES_BEHIND:] if self._previous else []
+        window, first = behind + page.lines + following.lines, page.first - len(behind)
+        for index, shape in enumerate(shapes, len(behind)):
+            if (self._users or shape in self._wanted) and first + index not in self.claimed:
+                self._offer(window, first, index, self._wanted.get(shape, len(self._rules)))
+
+    def _classify(self, shapes: set[bytes]) -> None:
+        if self._known_bytes > _REMEMBERED_BYTES:
+            self._forget_shapes()
+        new = list(shapes - self._known)
+        self._known.update(new)
+        self._known_bytes += sum(map(len, new)) + 50 * len(new)
+        for shape, found in zip(new, map(self._first_rule, clean_all(new)), strict=False):
+            if found:
+                index = int(str(found.lastgroup)[1:])
+                if self._rules[index][2]:
+                    self._wanted[shape] = index
+                else:
+                    self._routine.add(shape)
+
+    def _candidates(self, first_rule: int) -> Iterator[tuple[type[Reader], Matcher, Handler]]:
+        """A user's reader comes after those of known tools, whose failures it then cannot hide, and before the rest."""
+        users = self._users
+        for index in range(first_rule, len(self._rules) + 1):
+            kind, pattern, handler = self._rules[index] if index < len(self._rules) else (Reader, "", None)
+            if kind.is_fallback or not handler:
+                for user in users:
+                    yield from ((user, user.matchers[it.pattern], it.handler) for it in user.rules())
+                users = []
+            if not handler:
+                return
+            yield kind, _matcher(pattern), handler
+
+    def _offer(self, window: list[bytes], first: int, index: int, first_rule: int) -> None:
+        lane, text, _ = clean(window[index])
+        for kind, match, handler in self._candidates(first_rule):
+            try:
+                found = match(text)
+            except BeeError as error:
+                self._drop(kind, error)
+                return self._offer(window, first, index, first_rule)
+            if found and self._call(kind, handler, found, Lines(window, first, index, lane, text, self.claimed)):
+                return None
+        return None
+
+    def _call(self, kind: type[Reader], handler: Handler, found: Any, lines: Lines) -> bool:
+        if len(self._lanes) < _LANES:
+            self._lanes.add(lines.lane)
+        lane = lines.lane if lines.lane in self._lanes else ""
+        reader = self._readers.get((lane, kind)) or self._readers.setdefault((lane, kind), kind())
+        reader.lines = lines
+        if not self._guarded(reader, lane, lines.number, lambda: handler(reader, found, lines)):
+            return False
+        self.claimed.update(lines.taken)
+        self._account.count_claimed(len(lines.taken), max(lines.taken))
+        return True
+
+    def _guarded(self, reader: Reader, lane: str, number: int, read: Callable[[], bool | None]) -> bool:
+        """False if the lines stay text: the reader declined them, or went wrong."""
+        reader.reports = []
+        try:
+            if read() is NOT_MINE:
+                return False
+            for report in reader.reports:
+                self._account.take(report, lane, reader)
+        except BeeError as error:
+            self._drop(type(reader), error)
+            return False
+        except Exception as error:
+            message = (
+                f"the reader of {reader.name or 'lines'} went wrong at line {number} ({error!r}); read the text there"
+            )
+            self._account.fault(BeeError("reader-failed", message))
+            return False
+        return True
+
+    def _drop(self, kind: type[Reader], error: BeeError) -> None:
+        self._users = [user for user in self._users if user is not kind]
+        self._account.fault(error)
+
+
+@cache
+def _matcher(pattern: str) -> Matcher:
+    return re.compile(pattern).match

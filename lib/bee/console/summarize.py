@@ -1,0 +1,124 @@
+"""bee-log: findings from a file, a pipe or the stream of bee-exec."""
+
+from collections.abc import Iterator, Sequence
+
+from bee.console.reading import Reading
+from bee.console.records import LogSummary
+from bee.files.spool import Spool
+from bee.state.cuts import SavedCut, StreamSaver
+from bee.state.replay import whole_text
+from bee.stream.context import STDIN_NAMES, Context
+from bee.stream.entries import Entry, Item, TextChunk, revised
+from bee.stream.problems import BeeError
+from bee.stream.reading import StreamReader
+from bee.stream.records import Text
+from bee.stream.summary import Summary
+from bee.text.excerpt import Excerpt
+from bee.text.passages import as_records
+
+# About how much of the text that no reader took is printed.
+_TEXT_UNITS = 3000
+
+
+def summarize_log(
+    context: Context, path: str = "-", *, readers: Sequence[str] = (), save: bool = True
+) -> Iterator[Item]:
+    """What came before in the stream, the findings, other text that matters, and a LogSummary.
+
+    `readers` names files of patterns beside the user's own. With `save`, a log from a pipe is kept for bee-recall.
+    """
+    log = _Log(context, Reading(context, Excerpt(_TEXT_UNITS, sequential=False), readers), save and path in STDIN_NAMES)
+    try:
+        with context.open(path) as source:
+            for item in StreamReader(context, source, foreign_json=False):
+                yield from log.take(item)
+        log.read_records()
+        yield from log.answer()
+    finally:
+        log.saver.discard()
+
+
+class _Log:
+    """All the text of a stream, as one log."""
+
+    def __init__(self, context: Context, reading: Reading, save: bool) -> None:
+        self.saver = StreamSaver()
+        if not save:
+            self.saver.discard()
+        self._context, self._reading = context, reading
+        # Text records wait for their summary, which says whether a cut has left some out.
+        self._records = Spool(Text)
+        self._lines = 0
+        self._has_failed = False
+
+    def take(self, item: Entry | TextChunk) -> Iterator[Item]:
+        if isinstance(item, TextChunk):
+            self.read_records()
+            self._read(item.data, item.first_line)
+        elif isinstance(item.value, Text):
+            self._records.append(item.value)
+        elif isinstance(item.value, Summary):
+            yield self._reach_through(item, item.value)
+        else:
+            yield item
+
+    def _read(self, data: bytes, first_line: int = 0) -> None:
+        """Lines keep their numbers, unless an earlier text has used them."""
+        first_line = max(first_line, self._lines + 1)
+        data = b"\n" * min(first_line - self._lines - 1, 1000) + data
+        self._reading.add(0, TextChunk(data, self._lines + 1))
+        self.saver.write(data)
+        self._lines += data.count(b"\n")
+
+    def read_records(self) -> None:
+        for record in self._records.drain():
+            for repeats in _in_portions(record.repeats or 1, len(record.text) + 1, self._context.max_bytes):
+                self._read(f"{record.text}\n".encode() * repeats)
+        self._records = Spool(Text)
+
+    def _reach_through(self, entry: Entry, summary: Summary) -> Entry:
+        receipt = summary.output
+        self._has_failed |= summary.worst_exit_code() > 0
+        if receipt is None or not (receipt.omitted_lines or (receipt.shortened_items and self._records.count)):
+            self.read_records()
+            return entry
+        try:
+            if receipt.recall is None:
+                raise BeeError(
+                    "cut-upstream", f"{summary.command} cut the text and did not save it; give it --budget none"
+                )
+            chunks = whole_text(receipt.recall)
+        except BeeError as error:
+            self._context.fail(error)
+            self.read_records()
+            return entry
+        self._records, data = Spool(Text), b"\n"
+        for chunk in chunks:
+            self._read(data := chunk.data)
+        if not data.endswith(b"\n"):
+            self._read(b"\n")
+        # The cut is undone, unless it left out records too.
+        return entry if receipt.omitted_by_type.keys() - {"text"} else revised(entry, entry.fields() | {"output": None})
+
+    def answer(self) -> Iterator[Item]:
+        reading, context, account = self._reading, self._context, self._reading.account
+        reading.finish()
+        for fault in account.faults:
+            context.fail(fault)
+        yield from (record for _, record, _ in reading.findings())
+        texts = as_records(reading.other_lines(self._has_failed), _TEXT_UNITS)
+        yield from texts
+        summary = LogSummary(counts=account.counts, tools=list(account.tools))
+        context.close(summary, findings=account.failures > 0)
+        if sum(text.end_line - text.line + 1 for text in texts if not text.shortened) < account.counts.lines:
+            summary.log_recall = self.saver.save(
+                SavedCut(exit_code=summary.exit_code, raw_parts=[(0, self.saver.size, 1)])
+            )
+        yield summary
+
+
+def _in_portions(repeats: int, size: int, most_bytes: int) -> Iterator[int]:
+    if repeats * size > most_bytes:
+        raise BeeError("too-large", f"a repeated line stands for more than {most_bytes} bytes; raise --max-bytes")
+    portion = max((1 << 18) // size, 1)
+    return (min(portion, repeats - start) for start in range(0, repeats, portion))

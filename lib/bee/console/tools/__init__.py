@@ -1,0 +1,1 @@
+"""One reader in each file. `registry` finds them here."""
