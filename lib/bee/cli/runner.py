@@ -1,8 +1,10 @@
 """Runs a command: the one place that prints, and that turns an exception into a summary."""
 
+import io
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import BinaryIO, Literal, TextIO
 
@@ -29,8 +31,15 @@ class Streams(Struct):
     """Standard input is the process's own where it is None."""
 
     stdout: BinaryIO
-    stderr: TextIO
+    stderr: TextIO | None
     stdin: BinaryIO | None = None
+
+    def complain(self, text: str) -> None:
+        """A standard error that is closed or full must not change the exit code."""
+        if self.stderr:
+            with suppress(OSError):
+                self.stderr.write(text)
+                self.stderr.flush()
 
 
 def execute(
@@ -42,7 +51,7 @@ def execute(
     except BrokenPipeError:
         return CLOSED_PIPE
     except OSError as error:
-        streams.stderr.write(f"{command.name}: cannot write the output: {error.strerror or error}\n")
+        streams.complain(f"{command.name}: cannot write the output: {error.strerror or error}\n")
         return INCOMPLETE
 
 
@@ -62,7 +71,7 @@ class _Call:
             return self._print(Run(options, context, self._output(options)), self._failure(context, error))
         run = Run(options, context, self._output(options))
         run.flush = self._streams.stdout.flush
-        if self._streams.stderr.isatty():
+        if self._streams.stderr and self._streams.stderr.isatty():
             from bee.cli.progress import Progress
 
             progress = Progress(self._command.name)
@@ -154,7 +163,7 @@ class _Call:
         if os.environ.get("BEE_DEBUG") == "1":
             import traceback
 
-            traceback.print_exception(error, file=self._streams.stderr)
+            self._streams.complain("".join(traceback.format_exception(error)))
         return internal_error(error)
 
     def _failure(self, context: Context, error: BeeError) -> Iterator[Item]:
@@ -190,7 +199,7 @@ class _Call:
         summary = output.summary
         if summary.exit_code > FINDINGS:
             reason = " ".join(str(summary.issues[0] if summary.issues else summary.status).split())
-            self._streams.stderr.write(inert(f"{summary.command}: {reason}") + "\n")
+            self._streams.complain(inert(f"{summary.command}: {reason}") + "\n")
         return summary.exit_code
 
     def _print_verbatim(self, answer: Verbatim) -> int:
@@ -198,7 +207,7 @@ class _Call:
             self._streams.stdout.write(chunk)
         self._streams.stdout.flush()
         if answer.exit_code > FINDINGS:
-            self._streams.stderr.write(f"{self._command.name}: this ended with exit {answer.exit_code}\n")
+            self._streams.complain(f"{self._command.name}: this ended with exit {answer.exit_code}\n")
         return answer.exit_code
 
 
@@ -218,15 +227,17 @@ def _upstream(context: Context) -> Iterator[Item]:
 
 def run_as_process(command: Command, words: Sequence[str], entrance: Entrance = "filter", prog: str = "") -> int:
     if sys.stdout is None:
-        sys.stderr.write(f"{command.name}: cannot write the output: it is closed\n")
+        Streams(io.BytesIO(), sys.stderr).complain(f"{command.name}: cannot write the output: it is closed\n")
         return INCOMPLETE
     # Buffered whatever PYTHONUNBUFFERED says, and never flushed again at exit.
     stdout = open(sys.stdout.fileno(), "wb", 1 << 16, closefd=False)  # noqa: SIM115
     # The server has no summary to print, and its thread that waits for input would keep it from ending.
     signals.listen(interrupts=command.name != "bee-mcp")
     exit_code = execute(command, words, Streams(stdout, sys.stderr), entrance, prog)
-    try:
-        stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stdout.fileno())
+    for stream in (stdout, sys.stderr or stdout):
+        try:
+            stream.flush()
+        except OSError:
+            # Python would try again as it exits, and change the exit code.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     return exit_code

@@ -9,9 +9,10 @@ from bee.context.records import Estimate, EstimateCounts
 from bee.context.tokens import TokenCounter, tokens_by_rule
 from bee.files.tree import UntrustedPaths, walk
 from bee.stream.context import STDIN_NAMES, Context
-from bee.stream.entries import DamagedSummary, Entry, parse_entry
-from bee.stream.inputs import Input
+from bee.stream.entries import Entry
+from bee.stream.inputs import MAX_LINE_BYTES, Input
 from bee.stream.problems import BeeError, unreadable
+from bee.stream.reading import StreamReader, carry_text_verdicts
 from bee.stream.records import InputFile
 from bee.stream.summary import Summary
 from bee.stream.units import units
@@ -19,8 +20,6 @@ from bee.stream.units import units
 _SNIFFED_BYTES = 8000
 _CHUNK_BYTES = 1 << 17
 _CONTROL = r"[\x01-\x06\x0e-\x19\x1c-\x1f]"
-_SUMMARY_LINE = r'(?m)^\{"type":"summary",.*\n'
-_LONGEST_SUMMARY = 1 << 16
 
 
 def _is_binary(source: Input) -> bool:
@@ -86,8 +85,6 @@ class Selection:
 
     def _paths_in(self, source: Input) -> Iterator[str]:
         """The `path` of each record or, in a plain list, each line."""
-        from bee.stream.reading import StreamReader
-
         reader = StreamReader(self._context, source)
         lines: list[str] = []
         for item in reader:
@@ -136,8 +133,8 @@ class Selection:
     def _measure(self, source: Input) -> Estimate:
         estimate, density = Estimate(source.path, 0, 0, 0), Density()
         chunks: Iterable[str] = source.text_chunks(_CHUNK_BYTES, self._context.fail)
-        if source.location is None and source.peek(9) == b'{"type":"':
-            chunks = self._carrying_verdicts(chunks)
+        if source.location is None or source.location.startswith("/dev/fd/"):
+            chunks = self._carrying_verdicts(source, source.peek(9) == b'{"type":"', chunks)
 
         def measured() -> Iterator[str]:
             for chunk in chunks:
@@ -154,17 +151,26 @@ class Selection:
         estimate.bytes = source.size
         return estimate
 
-    def _carrying_verdicts(self, chunks: Iterable[str]) -> Iterator[str]:
-        """A piped stream is measured as text, but a failure upstream must not pass for a small input."""
-        start = ""
+    def _carrying_verdicts(self, source: Input, is_stream: bool, chunks: Iterable[str]) -> Iterator[str]:
+        """What comes down a pipe is measured as text, but a failure upstream must not pass for a small input."""
+        reader, pending = StreamReader(self._context, source), bytearray()
+
+        def notice(lines: bytes) -> None:
+            if not is_stream:
+                carry_text_verdicts(self._context, lines)
+                return
+            for item in reader.items_in(lines):
+                if isinstance(item, Entry) and isinstance(item.value, Summary) and item.value.worst_exit_code():
+                    self.summaries.append(item)
+
         for chunk in chunks:
-            for line in re.findall(_SUMMARY_LINE, start + chunk):
-                try:
-                    entry = parse_entry(line.rstrip().encode())
-                except DamagedSummary:
-                    continue
-                if entry and isinstance(entry.value, Summary) and entry.value.worst_exit_code():
-                    self._context.inherit(entry.value.command, entry.value.worst_exit_code())
-                    self.summaries.append(entry)
-            start = (start + chunk).rpartition("\n")[2][:_LONGEST_SUMMARY]
+            lines, line_end, rest = chunk.encode().rpartition(b"\n")
+            if line_end:
+                notice(bytes(pending) + lines + line_end)
+                pending.clear()
+            if len(pending) < (MAX_LINE_BYTES if is_stream else _CHUNK_BYTES):
+                pending += rest
             yield chunk
+        if pending:
+            notice(bytes(pending))
+        reader.require_summary()

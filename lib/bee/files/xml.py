@@ -32,7 +32,7 @@ ATTRIBUTE = rb''' ++[\w:.-]++="[^"]*+"'''
 TEXT = rb"[^<]*+"
 _ROUTINE_FROM_BYTES = 1 << 17
 _DOM_HANDLERS = (
-    "StartDoctypeDecl", "NotationDecl", "ProcessingInstruction", "Comment",
+    "StartDoctypeDecl", "NotationDecl", "ProcessingInstruction",
     "CharacterData", "XmlDecl", "ElementDecl", "AttlistDecl",
 )  # fmt: skip
 
@@ -75,6 +75,7 @@ class XmlReader:
         self._parser: Any = DefusedExpatBuilder().getParser()  # type: ignore[no-untyped-call, unused-ignore]
         for name in _DOM_HANDLERS:
             setattr(self._parser, name + "Handler", None)
+        self._parser.CommentHandler = self.comment
         self._parser.ordered_attributes = False
         self._captures: list[list[str]] = []
         self._marked = False
@@ -87,6 +88,9 @@ class XmlReader:
     def takes_in_bulk(self, run: bytes) -> bool:
         """True if these siblings of the element that has just ended are accounted for, and need no openers."""
         return False
+
+    def comment(self, text: str) -> None:
+        """Called for each comment."""
 
     @property
     def line(self) -> int:

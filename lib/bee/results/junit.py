@@ -5,10 +5,16 @@ from bee.findings.records import Outcome
 from bee.findings.result import Result
 from bee.results.report import ReportReader, counter, joined, seconds_of
 
+# Any other word is an outcome that is unknown. Of `status` and `result`, the later in `_GRAVITY` holds.
 _STATUSES: dict[str, Outcome] = {
-    **dict.fromkeys(("disabled", "notrun", "skipped", "skip", "ignored", "pending", "suppressed"), "skipped"),
+    **dict.fromkeys(("", "run", "pass", "passed", "success", "successful", "ok", "completed"), "passed"),
+    **dict.fromkeys(
+        ("disabled", "notrun", "skipped", "skip", "ignored", "pending", "suppressed", "untested"), "skipped"
+    ),
     **dict.fromkeys(("fail", "failed", "failure", "error", "errored"), "failed"),
 }
+_GRAVITY = ("passed", "skipped", "unknown", "failed")
+_TOLERATED = "TEST_CASE tagged with !mayfail"
 _RUNNER_BY_SUITE_NAME = {
     "pytest": "pytest",
     "jest tests": "jest",
@@ -25,6 +31,12 @@ class _Suite:
         self.explained_before = explained_before
         self.unexplained = 0
         self.failure: Result | None = None
+
+
+def _could_not_start(case: Attributes, message: str) -> bool:
+    """CTest writes such a test as skipped, and fails on it. A true skip has `SKIP_` as its reason."""
+    is_ctest = case.get("status") == "notrun" and "result" not in case and case.get("name") == case.get("classname")
+    return is_ctest and bool(message) and not message.startswith(("SKIP_", "Disabled"))
 
 
 class JunitReader(ReportReader):
@@ -50,6 +62,9 @@ class JunitReader(ReportReader):
         self._previous = {}
         self._attempt: Result | None = None
         self._explained = 0
+        self._failed_in_comments = 0
+        # The result at hand, if its runner has said that it may fail.
+        self._tolerated: Result | None = None
         self._failed_in_go: set[tuple[str, str]] = set()
         return {
             "testsuites": self._suite,
@@ -102,14 +117,14 @@ class JunitReader(ReportReader):
 
     def _current(self, case: Attributes) -> Result:
         if self._result is None:
-            status = (case.get("status") or "").strip().lower()
-            result = (case.get("result") or "").strip().lower()
-            outcome = _STATUSES.get(status) or _STATUSES.get(result, "passed")
+            words = [case.get(name, "").strip() for name in ("status", "result")]
+            outcomes = {_STATUSES.get(word.lower(), "unknown"): word for word in words}
+            outcome = max(outcomes, key=_GRAVITY.index)
             self._explained += outcome == "failed"
             self._result = Result(
                 case.get("name", ""), outcome, case.get("classname") or case.get("class", ""),
                 seconds=seconds_of(case.get("time")), file=case.get("file", ""), line=case.get("line", ""),
-                runner=self._runner,
+                runner=self._runner, reported_outcome=outcomes.get("unknown", ""),
             )  # fmt: skip
         return self._result
 
@@ -156,6 +171,9 @@ class JunitReader(ReportReader):
         else:
             suite = self._suites[-1]
             result = suite.failure = suite.failure or Result(suite.name, "passed", runner="suite")
+        if result is self._tolerated:
+            self._explained += 1
+            return lambda: None
         if result.outcome != "failed" or result.flaky:
             result.outcome, result.reported_outcome, result.flaky = "failed", reported, False
             result.kind = result.message = result.trace = ""
@@ -168,10 +186,18 @@ class JunitReader(ReportReader):
 
     def _skipped(self, attributes: Attributes) -> Closer | None:
         result = None if self._case is None else self._current(self._case)
-        if result is None or result.outcome == "failed":
+        if result is None or self._case is None:
             return None
-        result.outcome, result.message = "skipped", attributes.get("message", "")
-        result.reported_outcome = "xfail" if "xfail" in attributes.get("type", "").lower() else ""
+        kind, message = attributes.get("type", "").lower(), attributes.get("message", "")
+        if kind == "todo" or message == _TOLERATED:
+            self._tolerated, result.kind, result.trace = result, "", ""
+        elif result.outcome in ("failed", "unknown"):
+            return None
+        elif _could_not_start(self._case, message):
+            result.outcome, result.reported_outcome, result.message = "failed", "Not Run", message
+            return None
+        result.outcome, result.message = "skipped", message
+        result.reported_outcome = "xfail" if "xfail" in kind else "todo" * (kind == "todo")
         return self.capture(lambda text: setattr(result, "message", result.message or text))
 
     def _flaky(self, attributes: Attributes) -> Closer | None:
@@ -199,6 +225,12 @@ class JunitReader(ReportReader):
         result = self._current(self._case)
         return self.capture(lambda text: setattr(result, "seconds", seconds_of(text)))
 
+    def comment(self, text: str) -> None:
+        """Node's totals. They alone show a test that failed or timed out after its subtests had passed."""
+        name, _, number = text.strip().partition(" ")
+        if name in ("fail", "cancelled") and len(self.open_elements) <= 1:
+            self._failed_in_comments += counter({name: number}, name)
+
     def conclude(self, whole: bool) -> None:
         # A failure that was cut off in the middle is a failure all the same.
         for result in (self._result, *(suite.failure for suite in self._suites)):
@@ -206,3 +238,5 @@ class JunitReader(ReportReader):
                 self.add(result)
         if whole:
             self.compare_failures(self._explained + self._suites[0].unexplained, self._explained)
+            if not self.report.tally["failed"]:
+                self.compare_failures(self._failed_in_comments, 0)

@@ -90,10 +90,12 @@ class StreamSaver:
             self._flush().close()
             folder = os.path.dirname(self._temporary)
             cut.stream = self._hash.hexdigest()
-            _make_room(folder, self._cap - self.size, f"{cut.stream}.stream")
-            os.replace(self._temporary, os.path.join(folder, f"{cut.stream}.stream"))
             description = msgspec.json.encode(cut)
-            recall = mark_of(description)
+            recall, room = mark_of(description), self._cap - self.size - len(description)
+            if room < 0:
+                return None
+            _make_room(folder, room, (f"{cut.stream}.stream", f"{recall}.json"))
+            os.replace(self._temporary, os.path.join(folder, f"{cut.stream}.stream"))
             with atomic_write(os.path.join(folder, f"{recall}.json"), durable=False) as file:
                 file.write(description)
         except OSError:
@@ -111,16 +113,17 @@ class StreamSaver:
         return self._file
 
 
-def _make_room(folder: str, room: int, replaced: str) -> None:
-    """Remove what has expired, and then the oldest streams."""
+def _make_room(folder: str, room: int, replaced: tuple[str, str]) -> None:
+    """Remove what has expired, and then the oldest streams and descriptions."""
     files = []
     for entry in os.scandir(folder):
         with suppress(OSError):
             files.append((entry.stat().st_mtime, entry.stat().st_size, entry))
     for modified, size, entry in sorted(files, key=lambda file: file[0], reverse=True):
-        is_stream = entry.name.endswith(".stream") and entry.name != replaced
-        room -= size * is_stream
-        if _has_expired(modified) or (is_stream and room < 0):
+        # A temporary file is still being written.
+        is_saved = entry.name.endswith((".stream", ".json")) and entry.name not in replaced
+        room -= size * is_saved
+        if _has_expired(modified) or (is_saved and room < 0):
             with suppress(OSError):
                 os.unlink(entry.path)
 

@@ -77,8 +77,10 @@ def _without_surrogates(value: Any) -> Any:
     return value
 
 
-def _escape_c1_controls(line: bytes) -> bytes:
-    # JSON lets them stand unescaped, and some terminals obey them.
+def _defused(line: bytes) -> bytes:
+    """JSON lets C1 controls and workflow commands stand unescaped, and some terminals and runners obey them."""
+    if b"##" in line:
+        line = line.replace(b"##[", b"#\\u0023[").replace(b"##vso[", b"#\\u0023vso[")
     if b"\xc2" not in line:
         return line
     return re.sub(rb"\xc2([\x80-\x9f])", lambda found: b"\\u%04x" % found[1][0], line)
@@ -86,7 +88,7 @@ def _escape_c1_controls(line: bytes) -> bytes:
 
 def encode(value: object) -> bytes:
     try:
-        return _escape_c1_controls(_encoder.encode(value))
+        return _defused(_encoder.encode(value))
     except UnicodeEncodeError:
         return encode(_without_surrogates(msgspec.to_builtins(value)))
 
@@ -132,10 +134,10 @@ def parse_entry(line: bytes) -> Entry | None:
         except (ValueError, RecursionError):
             return None
         if not isinstance(plain, dict):
-            return Entry(_escape_c1_controls(line), "other") if isinstance(plain, list) else None
+            return Entry(_defused(line), "other") if isinstance(plain, list) else None
         readable = encode(plain)
         envelope = _decoder(_Envelope).decode(readable)
-    line = _escape_c1_controls(line)
+    line = _defused(line)
     if envelope.type == "summary" and str(envelope.command).partition("-")[0] == "bee":
         return Entry(line, "summary", _parse_summary(readable, envelope.command))
     # Other programs use `type` too: a record is Bee's only if it also has the right shape.

@@ -11,7 +11,11 @@ from bee.stream.summary import FilterCounts, FilterSummary, Summary
 
 _BLOCK_BYTES = 1 << 18
 _RECORD_START = b'{"type":"'
-_TEXT_VERDICT = rb"(bee(?:-[a-z]+)?): .*\((?:[a-z-]+, )?exit ([145])\)\s*"
+# A bad verdict as text, Markdown or an annotation, and the line with which an exact recall tells one.
+_TEXT_VERDICT = (
+    rb"\n(?:\*\*|::error::)?(bee(?:-[a-z]+)?): "
+    rb"(?:.*?\((?:[a-z-]+, )?exit ([145])\\?\)(?:\*\*|%0A.*)?|this ended with exit ([45]))[^\S\n]*(?![^\n])"
+)
 _BEE_LINE = rb'\{"type":"(\w*)'
 
 
@@ -31,30 +35,25 @@ class StreamReader:
         self._line = 1
         self._json_lines: bool | None = None
         self._unclosed = False
-        self._last_text = b""
 
     def __iter__(self) -> Iterator[Entry | TextChunk]:
         with self._context.tolerating_faults():
             for block in self._source.line_blocks(_BLOCK_BYTES, self._context.fail):
-                yield from self._items(block)
-                # Only its missing line end tells a record that is torn this early from text.
-                rest = block[block.rfind(b"\n") + 1 :]
-                self._unclosed = self._unclosed or (rest != b"" and _RECORD_START.startswith(rest))
-        self._carry_text_verdict()
-        if self._context.partial:
-            return
-        if self._unclosed:
-            self._report("no-summary", "records end without a summary")
-        elif self._json_lines is None:
+                yield from self.items_in(block)
+        self.require_summary()
+        if self._json_lines is None and not (self._unclosed or self._context.partial):
             self._report("empty-input", "the input is empty")
 
-    def _carry_text_verdict(self) -> None:
-        """`bee trx | bee pack`, with one hyphen too few, must not turn a failure green."""
-        last_line = self._last_text.rstrip().rpartition(b"\n")[2]
-        if last_line.startswith(b"bee") and (verdict := re.fullmatch(_TEXT_VERDICT, last_line)):
-            command = verdict[1].decode()
-            self._context.inherit(command, int(verdict[2]))
-            self._context.warn("text-upstream", f"the input is text; for records, write {command} and leave out --as")
+    def items_in(self, block: bytes) -> Iterator[Entry | TextChunk]:
+        """For a caller that reads the source itself: its next whole lines, or its last."""
+        yield from self._items(block)
+        # Only its missing line end tells a record that is torn this early from text.
+        rest = block[block.rfind(b"\n") + 1 :]
+        self._unclosed = self._unclosed or (rest != b"" and _RECORD_START.startswith(rest))
+
+    def require_summary(self) -> None:
+        if self._unclosed and not self._context.partial:
+            self._report("no-summary", "records end without a summary")
 
     def _report(self, code: str, what: str) -> None:
         path = self._source.location and self._source.path
@@ -113,7 +112,8 @@ class StreamReader:
         lines = chunk.line_count()
         self._line += lines
         self.counts.text_lines += lines
-        self.ends_with_summary, self._last_text = False, data
+        self.ends_with_summary = False
+        carry_text_verdicts(self._context, data)
         return chunk
 
     def _entry(self, line: bytes, number: int) -> Entry | None:
@@ -147,6 +147,15 @@ class StreamReader:
         if start is None:
             return False
         return start.end() == len(line) or start[1] == b"summary" or bool(record_class(start[1].decode()))
+
+
+def carry_text_verdicts(context: Context, lines: bytes) -> None:
+    """`bee trx | bee pack`, with one hyphen too few, must not turn a failure green."""
+    if b"exit " in lines:
+        for verdict in re.finditer(_TEXT_VERDICT, b"\n" + lines):
+            command = verdict[1].decode()
+            context.inherit(command, int(verdict[2] or verdict[3]))
+            context.warn("text-upstream", f"the input is text; for records, write {command} and leave out --as")
 
 
 def _is_json(line: bytes) -> bool:
