@@ -5,6 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from bee.stream.entries import TextChunk
+from bee.stream.output import render
+from bee.stream.records import Violation
+from bee.stream.summary import Summary
 from support import write
 
 LOG = "".join(f"line {n}\n" for n in range(1, 2001))
@@ -98,3 +102,24 @@ def test_the_oldest_stream_makes_room(bee, recall, monkeypatch):
 def test_a_selection_reaches_what_an_earlier_cut_left_out(bee):
     twice = bee("truncate", "--budget", 900, stdin=bee("truncate", "--budget", 4000, stdin=LOG).raw)
     assert lines_of(bee("recall", twice.summary["output"]["recall"], "--match", "^line 1000$")) == ["line 1000"]
+
+
+def test_a_cut_of_version_1_opens_whole(bee):
+    saved = Path(__file__).with_name("version_1")
+    for file in saved.iterdir():
+        write(Path(os.environ["BEE_CACHE_DIR"], "cuts", file.name), file.read_bytes())
+    [recall], [stream] = [it.stem for it in saved.glob("*.json")], saved.glob("*.stream")
+    assert bee("recall", recall).raw == stream.read_bytes()
+    assert [(it["line"], it["endLine"]) for it in bee("recall", recall, "--omitted").records] == [(5, 58)]
+    # The program printed a line that looks like a record, which stays its text.
+    assert bee("recall", recall, "--range", "61-61").records[0]["text"].startswith('{"type":"text"')
+
+
+def test_records_may_follow_raw_text(bee):
+    raw = LOG.encode() + b'{"type":"text","line":1,"endLine":1,"text":"x"}\nno line end'
+    records = [Violation(number, "after the text") for number in range(1, 60)]
+    printed, summary = render([TextChunk(raw, 1), *records, Summary()], budget=2000)
+    omitted = bee("recall", summary.output.recall, "--omitted").assert_valid()
+    assert printed.count('"violation"') + len(omitted.of("violation")) == 59
+    assert sum(it["endLine"] - it["line"] + 1 for it in omitted.of("text")) == summary.output.omitted_lines
+    assert bee("recall", summary.output.recall).raw.startswith(raw)
