@@ -94,7 +94,7 @@ def test_without_a_cache_the_cut_works_and_recall_is_null(bee, obstacle, monkeyp
 
 
 def test_the_oldest_stream_makes_room(bee, recall, monkeypatch):
-    monkeypatch.setenv("BEE_CACHE_MAX_BYTES", str(len(LOG) + 100))
+    monkeypatch.setenv("BEE_CACHE_MAX_BYTES", str(len(LOG) + 400))
     newer = bee("truncate", "--budget", 1000, stdin=LOG.upper()).summary["output"]["recall"]
     assert (bee("recall", recall).exit_code, bee("recall", newer).stdout) == (5, LOG.upper())
 
@@ -120,6 +120,6 @@ def test_records_may_follow_raw_text(bee):
     records = [Violation(number, "after the text") for number in range(1, 60)]
     printed, summary = render([TextChunk(raw, 1), *records, Summary()], budget=2000)
     omitted = bee("recall", summary.output.recall, "--omitted").assert_valid()
-    assert printed.count('"violation"') + len(omitted.of("violation")) == 59
+    assert printed.count('"type":"violation"') + len(omitted.of("violation")) == 59
     assert sum(it["endLine"] - it["line"] + 1 for it in omitted.of("text")) == summary.output.omitted_lines
     assert bee("recall", summary.output.recall).raw.startswith(raw)

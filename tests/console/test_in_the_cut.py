@@ -80,7 +80,7 @@ def test_a_long_text_is_read_as_it_comes(bee, failing, monkeypatch):
 
 def test_the_readers_stop_in_a_flood_and_say_so(bee, monkeypatch):
     monkeypatch.setattr(stream_text, "_MOST_FINDINGS", 100)
-    flood = f"a.c:1:1: warning: {'long ' * 200}\n" * 2500 + "b.c:2:2: error: at last\n"
+    flood = "".join(f"a.c:{n}:1: warning: {'long ' * 200}\n" for n in range(2500)) + "b.c:2:2: error: at last\n"
     printed = bee("truncate", "--as", "text", stdin=flood).stdout
     assert "only the start was read" in printed and "at last" in printed and "no failure seen" not in printed
 
@@ -97,5 +97,7 @@ def test_the_budget_holds_and_every_line_is_printed_or_recalled(log, budget, for
     if form == "jsonl" and (recall := result.summary["output"]["recall"]):
         lines = (b"start\n" + log).decode().split("\n")[:-1]
         shown = {n for it in result.records for n in range(it["line"], it["endLine"] + 1)}
-        recalled = {n for it in run("recall", recall, "--omitted").records for n in range(it["line"], it["endLine"] + 1)}
+        recalled = {
+            n for it in run("recall", recall, "--omitted").records for n in range(it["line"], it["endLine"] + 1)
+        }
         assert len(shown) + result.summary["output"].get("omittedLines", 0) == len(lines) == len(shown | recalled)

@@ -38,7 +38,7 @@ def test_from_a_real_build_to_the_faulty_source():
     write("till.c", "int pay(void) {\n    return cents;\n}\n")
     write("Makefile", "all:\n\t@seq 20000\n\t-@$(CC) -c till.c\n\t@seq 20000; exit 3\n")
     result = shell("bee-exec --budget 900 --plain -- make | bee-log | bee-pack").assert_valid()
-    [diagnostic], [source] = result.of("diagnostic"), result.of("source")
+    [diagnostic], [source] = [it for it in result.of("diagnostic") if not it.get("minor")], result.of("source")
     assert (result.exit_code, diagnostic["path"], diagnostic["line"]) == (1, "till.c", 2)
     assert "return cents;" in source["text"]
     run, log, _ = result.of("summary")
@@ -51,7 +51,11 @@ def test_a_finding_names_its_lines_and_a_piped_log_can_be_recalled(bee):
     assert result.records[0]["logLines"] == [30001, 30004]
     assert bee("recall", result.summary["logRecall"], "--range", "30001-30004").records[0]["text"] + "\n" == TRACE
     assert bee("recall", result.summary["logRecall"]).stdout == log
-    assert bee("log", write("a.log", log)).summary["logRecall"] is bee("log", "--no-save", stdin=log).summary["logRecall"] is None
+    assert (
+        bee("log", write("a.log", log)).summary["logRecall"]
+        is bee("log", "--no-save", stdin=log).summary["logRecall"]
+        is None
+    )
 
 
 def test_a_block_is_read_whole_wherever_a_page_ends(bee, monkeypatch):
@@ -119,10 +123,14 @@ def test_a_reader_that_goes_wrong_leaves_its_lines_as_text(bee, monkeypatch):
 
 
 def test_a_heading_gives_its_file_to_the_lines_below(bee):
-    patterns = "[[line]]\nkind = 'heading'\npattern = '== (?P<path>.+)'\n[[line]]\npattern = 'L1(?P<line>\\d+) (?P<level>\\w+) (?P<message>.+)'"
+    patterns = "[[line]]\nkind = 'heading'\npattern = '== (?P<path>.+)'\n"
+    patterns += "[[line]]\npattern = 'L1(?P<line>\\d+) (?P<level>\\w+) (?P<message>.+)'"
     write(os.path.join(os.environ["BEE_CONFIG_DIR"], "readers", "mine.TOML"), "\ufeff" + patterns.replace("\n", "\r\n"))
     result = bee("log", stdin="== a.txt\nL13 WARN loose\n== b.txt\nL14 style dull\n")
-    assert [(it["path"], it["line"], it["level"]) for it in result.of("diagnostic")] == [("a.txt", 3, "warning"), ("b.txt", 4, "note")]
+    assert [(it["path"], it["line"], it["level"]) for it in result.of("diagnostic")] == [
+        ("a.txt", 3, "warning"),
+        ("b.txt", 4, "note"),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -12,22 +12,36 @@ ALIKE = "the same long start " * 12
     ("message", "line"),
     [
         ("AssertionError: assert 'a' == 'b'\n\n  - b\n  ? ^\n  + a", "assert 'a' == 'b'"),
-        ("Error: expect(received).toBe(expected) // Object.is equality\n\nExpected: 3\nReceived: 4", "Expected: 3 Received: 4"),
-        ("Expected values to be strictly equal:\n+ actual - expected\n\n+ 'up'\n- 'down'", "actual: 'up' expected: 'down'"),
-        ("Failed asserting that two strings are identical.\n--- Expected\n+++ Actual\n@@ @@\n-'x'\n+'y'", "expected: 'x' actual: 'y'"),
+        (
+            "Error: expect(received).toBe(expected) // Object.is equality\n\nExpected: 3\nReceived: 4",
+            "Expected: 3 Received: 4",
+        ),
+        (
+            "Expected values to be strictly equal:\n+ actual - expected\n\n+ 'up'\n- 'down'",
+            "actual: 'up' expected: 'down'",
+        ),
+        (
+            "Failed asserting that two strings are identical.\n--- Expected\n+++ Actual\n@@ @@\n-'x'\n+'y'",
+            "expected: 'x' actual: 'y'",
+        ),
         ("assertion `left == right` failed\n  left: Ok(3)\n right: Ok(2)", "left: Ok(3) right: Ok(2)"),
         ("Expected equality of these values:\n  Tax(5)\n    Which is: 2\n  1", "Tax(5) is 2 versus 1"),
         ("Assert.Equal() Failure: Values differ\nExpected: 1\nActual:   2", "Expected: 1 Actual: 2"),
         ('failed on setup with "OSError: full"', "OSError: full"),
-        ("java.lang.IllegalStateException: shut\nsecond line\ncaused by java.io.IOException: gone", "IllegalStateException: shut second line caused by IOException: gone"),
+        (
+            "java.lang.IllegalStateException: shut\nsecond line\ncaused by java.io.IOException: gone",
+            "IllegalStateException: shut second line caused by IOException: gone",
+        ),
         ("+ expected - actual\n\n [\n-  1\n   2\n+  1\n ]", "actual: [ 1 2 ] expected: [ 2 1 ]"),
     ],
-)  # fmt: skip
+)
 def test_the_values_stay_and_the_boilerplate_goes(message, line):
     assert gist(message, 140) == line
 
 
-@pytest.mark.parametrize("form", ["assert '{}' == '{}'", 'Expected: "{}"\nReceived: "{}"', "expected:<{}> but was:<{}>"])
+@pytest.mark.parametrize(
+    "form", ["assert '{}' == '{}'", 'Expected: "{}"\nReceived: "{}"', "expected:<{}> but was:<{}>"]
+)
 def test_long_values_are_shown_from_where_they_differ(form):
     line = gist(form.format(f"{ALIKE}apple {ALIKE}", f"{ALIKE}pear {ALIKE}"), 140)
     assert "apple" in line and "pear" in line

@@ -25,7 +25,10 @@ _VARYING = (
 _SCAFFOLDING = r"\s*(?:=== \w+ |--- FAIL|Traceback \(|note: run with|stack backtrace:|thread '.*panicked at \S+$)"
 _FRAME_START = r"\s*(?:at \S|❯ |goroutine \d|File \"|\S+\.php:\d+$)"
 _ASSERTION = r"(?i)assert|expectation|comparison|^(?:Error: )?expect(?:ed\b|\()|^Failed: DID NOT"
-_CRASH = r"(?im)^panic:|\bC\+\+ exception\b|\bseg(?:mentation )?fault|\bSIG[A-Z]{3,4}\b|aborted\b|^the program died"
+_CRASH = (
+    r"(?im)^(?:panic:|fatal error:|the program died)"
+    r"|\bC\+\+ exception\b|\bseg(?:mentation )?fault|\b(?-i:SIG(?:SEGV|ABRT|BUS|ILL|FPE|KILL))\b|aborted\b"
+)
 _QUOTED = r"""(?<!\w)(?:"[^"\n]*"|'[^'\n]*'|`[^`\n]*`)|(?<=:)<[^\n]*?>(?= |$)"""
 # In captured output: the line at which a failure is told, and a runner's own lines, which end it.
 _TELLS_FAILURE = r"(?i)fail|error|assert|exception|panic|abort|segmentation|unable to"

@@ -3,17 +3,24 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from msgspec import Struct
 
 _LONGEST_FRAME = 2000
 CHAINED = ("During handling of the above exception", "The above exception was the direct cause")
+_GO_LIBRARY = (
+    "bufio|bytes|compress|container|context|crypto|database|encoding|errors|flag|fmt|go|hash|html|image|internal|io"
+    "|iter|log|maps|math|mime|net|os|path|reflect|regexp|runtime|slices|sort|strconv|strings|sync|syscall|testing|text"
+    "|time|unicode"
+)
 _LIBRARY_PATH = (
-    r"(?:^|[\\/])(?:site-packages|dist-packages|node_modules|vendor|_pytest|\.cargo|\.rustup|\.nuget|gems"
-    r"|lib[\\/](?:python|pypy|ruby)[\d.]*t?|usr[\\/](?:share|include)|python[\d.]*[\\/]lib|pkg[\\/]mod|rustc[\\/][0-9a-f]{8,}"
-    r"|(?:go[\d.-]*|libexec|x64|toolchain[^\\/]*)[\\/]src[\\/](?:runtime|testing|reflect|sync|internal))[\\/]"
-    r"|^(?:node:|internal/.*\.js$|<|phar:|(?:runtime(?:/debug)?|testing|reflect)/\w+\.go$|_testmain\.go"
-    r"|/?(?:\./)?library/(?:std|core|alloc|test)/)"
+    r"(?:^|[\\/])(?:site-packages|dist-packages|node_modules|vendor|_pytest|\.cargo|\.rustup|rustlib|\.nuget|gems"
+    r"|\.rbenv|\.rvm|lib[\\/](?:python|pypy|ruby)[\d.]*t?|python[\d.]*[\\/]lib|pkg[\\/]mod|rustc[\\/][0-9a-f]{8,}"
+    rf"|(?:go(?:lang)?[\d.-]*|libexec|x64|toolchain[^\\/]*)[\\/]src[\\/](?:{_GO_LIBRARY}))[\\/]"
+    r"|^(?:node:|internal/.*\.js$|<|phar:|/usr/(?:local/)?(?:bin|include|share/(?:php|ruby|nodejs))/|_testmain\.go"
+    r"|(?:runtime(?:/debug)?|testing|reflect|sync|strings|strconv|bytes|fmt|sort|slices|time|net/http|encoding/json)"
+    r"/\w+\.go$|/?(?:\./)?library/(?:std|core|alloc|test)/|(?:src/)?lib(?:core|std|alloc)/)"
 )
 _DOTNET_LIBRARIES = (
     "System.", "Microsoft.", "NUnit.", "Xunit.", "FluentAssertions.", "AwesomeAssertions.", "Shouldly.", "Moq.",
@@ -126,8 +133,9 @@ def _javascript(lines: list[str]) -> Iterator[Frame]:
 
 
 def _go(lines: list[str]) -> Iterator[Frame]:
-    if any(line.lstrip().startswith("panic: ") for line in lines):
-        yield from _frames(r"^\s+(?P<path>\S.*\.go):(?P<line>\d+)(?: \+0x\w+)?\s*$", lines)
+    # In a goroutine's stack, each place stands below its call.
+    stack = [place for call, place in pairwise(lines) if call.endswith(")") or "created by " in call]
+    yield from _frames(r"^\s+(?P<path>\S.*\.go):(?P<line>\d+)(?: \+0x\w+)?(?: fp=.*)?\s*$", stack)
     yield from _frames(r"^\s*Error Trace:\s+(?P<path>\S.*\.go):(?P<line>\d+)\s*$", lines)
     # t.Log looks like t.Error, and what comes last is the likelier to be the failure.
     yield from reversed(list(_frames(r"^\s+(?P<path>[^\s:]+\.go):(?P<line>\d+):(?: |$)", lines)))
@@ -147,7 +155,7 @@ def _php(lines: list[str]) -> Iterator[Frame]:
 
 
 def _ruby(lines: list[str]) -> Iterator[Frame]:
-    return _frames(r"^\s*(?:# |from )?(?P<path>(?:[A-Za-z]:)?[^\s:][^:]*\.(?:rb|rake)):(?P<line>\d+):in [`']", lines)
+    return _frames(r"^\s*(?:# |from )?(?P<path>(?:[A-Za-z]:)?[^\s:][^:]*):(?P<line>\d+):in [`']", lines)
 
 
 def _other(lines: list[str]) -> Iterator[Frame]:
