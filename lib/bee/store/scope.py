@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from bee.files.globs import Globs
+from bee.files.globs import MOST_GLOB_CHARACTERS, Globs
 from bee.stream.context import Context
 from bee.stream.problems import UsageError
 
@@ -26,7 +26,7 @@ def check_glob(glob: str) -> None:
     if ".." in glob.split("/"):
         raise UsageError(f"the glob {glob!r} has '..'; write it from the folder that holds .bee")
     # Compiling is slow, and only brackets, braces and escapes can be malformed.
-    if re.search(r"[\[{\\]", glob) or not glob.strip("./"):
+    if re.search(r"[\[{\\]", glob) or not glob.strip("./") or len(glob) > MOST_GLOB_CHARACTERS:
         _compiled(glob)
 
 
