@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Literal
 
-from bee.files.tree import Ignore
+from bee.files.ignore import Ignore
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.problems import unreadable
@@ -40,10 +40,11 @@ def _children(context: Context, folder: str, honour_ignore: bool) -> Iterator[Pa
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:
         raise unreadable(error, context.display_path(folder)) from None
-    ignore = Ignore(folder)
+    physical = os.path.realpath(folder)
+    hidden = Ignore(physical).hidden_in(physical, entries) if honour_ignore else ()
     for entry in entries:
         record = _record(entry, context.display_path(entry.path), sized=True)
-        record.ignored = honour_ignore and ignore.hides(entry.path, record.kind == "folder")
+        record.ignored = entry.name in hidden
         yield record
 
 
