@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from bee.files.globs import Globs
 from bee.store.scope import Scope, key_of
+from bee.store.terms import terms_of_item
 from bee.stream.problems import UsageError
 from stores import add, delivered, load, ok, selected
 from support import run, spawn, units
@@ -164,3 +165,9 @@ def test_the_index_never_hides_a_glob_that_matches(globs):
             scope = Scope([path])
             found = key_of(glob) in scope.keys() and scope.first_match([glob]) == glob  # noqa: SIM118
             assert found == matcher.matches(path), (glob, path)
+
+
+def test_stems_are_those_of_format_1_whichever_library_makes_them():
+    words = "interfering internal interval skis generously universities added evening geologist проверками обновляться"
+    stems = "interfer internal interval ski generous universiti add evening geolog проверк обновля"
+    assert terms_of_item(words) == stems.split()

@@ -1,6 +1,7 @@
 """From text to the terms that BM25 counts. Those of an item are stored, so a change here is a new format."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -23,11 +24,20 @@ us was we were what when where which while who why will with would you your
 """
 
 
-@cache
-def _stemmer(language: str) -> Any:
-    import Stemmer
+if sys.version_info < (3, 15):
 
-    return Stemmer.Stemmer(language, 0)
+    @cache
+    def _stemmer(language: str) -> Any:
+        import Stemmer
+
+        return Stemmer.Stemmer(language, 0)
+
+else:
+    # PyStemmer has no wheel here. These are the same algorithms in Python, with state that threads cannot share.
+    def _stemmer(language: str) -> Any:
+        import snowballstemmer
+
+        return snowballstemmer.stemmer(language)
 
 
 def _stem(word: str) -> str:
