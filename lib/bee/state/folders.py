@@ -1,15 +1,35 @@
 """Where Bee keeps things, and how it writes them."""
 
+import errno
 import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
+from bee.files.git import ask_git
 from bee.files.tree import checkout_top
 from bee.stream.problems import BeeError
 
 STATE_FOLDER = ".bee"
+
+
+class ReadOnlyState(BeeError):
+    """What can do without storing anything catches this."""
+
+    def __init__(self, code: str, path: str) -> None:
+        super().__init__(code, "it is read-only here, so nothing was stored; run this where it can be written", path)
+
+
+def is_refusal(error: OSError) -> bool:
+    return error.errno in (errno.EACCES, errno.EPERM, errno.EROFS)
+
+
+def make_private(path: str) -> None:
+    """State holds queries, and names from files that only their owner may read. A read-only checkout stays as it is."""
+    with suppress(OSError):
+        if (mode := stat.S_IMODE(os.stat(path).st_mode)) & 0o077:
+            os.chmod(path, mode & ~0o077)
 
 
 def cache_folder(name: str) -> str:
@@ -56,16 +76,24 @@ def find_state_folder(root: str) -> str | None:
     if folder is not None:
         _refuse_links(folder)
         _refuse_tracked(folder)
+        if not os.access(folder, os.R_OK | os.X_OK):
+            raise BeeError("unreadable", "Bee's state is private to its owner; run as that user, or chown it", folder)
+        make_private(folder)
     return folder
 
 
 def ensure_state_folder(root: str) -> str:
     folder = find_state_folder(root) or os.path.join(os.path.realpath(root), STATE_FOLDER)
-    os.makedirs(folder, exist_ok=True)
     ignore = os.path.join(folder, ".gitignore")
-    if not os.path.exists(ignore):
-        with atomic_write(ignore, 0o644) as file:
-            file.write(b"*\n")
+    try:
+        os.makedirs(folder, 0o700, exist_ok=True)
+        if not os.path.exists(ignore):
+            with atomic_write(ignore) as file:
+                file.write(b"*\n")
+    except OSError as error:
+        if is_refusal(error):
+            raise ReadOnlyState("unreadable", folder) from None
+        raise
     return folder
 
 
@@ -80,16 +108,9 @@ def _refuse_links(folder: str) -> None:
 
 def _refuse_tracked(folder: str) -> None:
     parent = os.path.dirname(folder)
-    if checkout_top(parent) is None:
-        return
-    import subprocess
-
-    # A checkout's own configuration could name a program as its file system monitor.
-    listing = ["git", "-c", "core.fsmonitor=false", "-C", parent, "ls-files", "--", STATE_FOLDER]
-    with suppress(FileNotFoundError):
-        if subprocess.run(listing, stdin=subprocess.DEVNULL, capture_output=True).stdout:
-            message = "it is tracked by git, so anyone may have written it; run git rm -r --cached .bee"
-            raise BeeError("unsafe-state", message, folder)
+    if checkout_top(parent) and ask_git(parent, "ls-files", "--", STATE_FOLDER):
+        message = "it is tracked by git, so anyone may have written it; run git rm -r --cached .bee"
+        raise BeeError("unsafe-state", message, folder)
 
 
 def create_beside(path: str, mode: int = 0o600) -> tuple[BinaryIO, str]:

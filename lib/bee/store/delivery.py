@@ -87,7 +87,9 @@ def deliver_context(
             reopened.store.log([_delivery(query, scope.paths, session, selection)])
 
     yield record
-    if defer:
+    if not opened.store.is_writable():
+        context.warn("not-logged", "the store is read-only here, so this delivery is not logged and may be repeated")
+    elif defer:
         defer(record, log)
     else:
         log()

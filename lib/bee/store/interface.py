@@ -50,6 +50,8 @@ class Store(Protocol):
 
     def find(self, scope_keys: Sequence[str], terms: Sequence[str]) -> Found: ...
 
+    def is_writable(self) -> bool: ...
+
     def log(self, deliveries: Sequence[DeliveryRecord]) -> None:
         """A delivery that is there already is left as it is."""
 

@@ -178,6 +178,9 @@ class MongoStore:
         total = next(self._items.aggregate(totals), {"memories": 0, "length": 0})
         return Found(cards, counts, total["memories"], total["length"])
 
+    def is_writable(self) -> bool:
+        return True
+
     def log(self, deliveries: Sequence[DeliveryRecord]) -> None:
         operations = [
             UpdateOne(

@@ -6,6 +6,7 @@ import re
 import msgspec
 from msgspec import Struct
 
+from bee.files.git import ask_git
 from bee.files.tree import checkout_top
 from bee.state.folders import atomic_write, refuse_newer
 from bee.store.items import digest
@@ -38,7 +39,7 @@ def saved_project(state_folder: str) -> str | None:
 
 
 def save_project(state_folder: str, project: str) -> None:
-    with atomic_write(os.path.join(state_folder, PROJECT_FILE), 0o644) as file:
+    with atomic_write(os.path.join(state_folder, PROJECT_FILE)) as file:
         file.write(msgspec.json.encode(_ProjectFile(FORMAT_VERSION, project)) + b"\n")
 
 
@@ -55,13 +56,7 @@ def default_project(folder: str) -> str:
 
 def _origin(top: str) -> str | None:
     """The host and path of the remote, which are the same over HTTPS and SSH and hold no credentials."""
-    import subprocess
-
-    try:
-        asking = ["git", "-C", top, "config", "--get", "remote.origin.url"]
-        url = os.fsdecode(subprocess.run(asking, stdin=subprocess.DEVNULL, capture_output=True).stdout).strip()
-    except FileNotFoundError:
-        return None
+    url = (ask_git(top, "config", "--get", "remote.origin.url") or "").strip()
     remote = re.fullmatch(r"[a-z+]+://(?:.*@)?([^/:@]+)(?::\d+)?/([^?#@]+)(?:[?#].*)?", url)
     remote = remote or re.fullmatch(r"(?:[^/]*@)?([^/:@]{2,}):(?!//)([^@]+)", url)
     if remote:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import msgspec
 
-from bee.state.database import open_database, transaction
+from bee.state.database import is_writable, open_database, transaction
 from bee.store.index import Card, IndexEntry, decode_cards, entry_for
 from bee.store.interface import Found, Swap
 from bee.store.items import StoredItem
@@ -37,15 +37,15 @@ def _json(value: object) -> str:
 @contextmanager
 def open_sqlite(path: str) -> Iterator["SqliteStore"]:
     with open_database(path, _MIGRATIONS) as database:
-        yield SqliteStore(database)
+        yield SqliteStore(database, path)
 
 
 class SqliteStore:
     backend: Backend = "sqlite"
     project: str | None = None
 
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
+    def __init__(self, database: sqlite3.Connection, path: str) -> None:
+        self._database, self._path = database, path
 
     def _column(self, query: str, *values: object) -> list[str]:
         return [value for (value,) in self._database.execute(query, values)]
@@ -105,6 +105,9 @@ class SqliteStore:
             counts = {term: database.execute(postings, [term]).fetchall() for term in terms}
             memories, length = database.execute("SELECT count(*), sum(length) FROM items WHERE length > 0").fetchone()
         return Found(cards, counts, memories, length or 0)
+
+    def is_writable(self) -> bool:
+        return is_writable(self._path)
 
     def log(self, deliveries: Sequence[DeliveryRecord]) -> None:
         rows = [(delivery.id, delivery.session, _json(delivery)) for delivery in deliveries]

@@ -30,7 +30,7 @@ _RANKS = {"resolved": 0, "name-only": 1, "external": 2}
 
 def build_graph(context: Context) -> Iterator[Record | Summary]:
     """Parse the files that changed since the last time, or all of them."""
-    with open_store(context) as store:
+    with open_store(context, to_keep=True) as store:
         summary = _brought_up_to_date(context, store, refresh=True)
         for issue in store.problems().values():
             context.issue(issue.code, issue.message, issue.path, issue.line)

@@ -15,8 +15,8 @@ from bee import __version__
 from bee.code.files import files_below, read_source
 from bee.code.graph.facts import GLOBAL_IMPORTS, Facts, Use
 from bee.code.languages import Language, language_of
-from bee.state.database import open_database, transaction
-from bee.state.folders import ensure_state_folder, find_state_folder
+from bee.state.database import IN_MEMORY, open_database, transaction
+from bee.state.folders import ReadOnlyState, ensure_state_folder, find_state_folder
 from bee.stream.context import Context
 from bee.stream.problems import BeeError, Issue
 
@@ -83,9 +83,15 @@ def has_graph(context: Context) -> bool:
 
 
 @contextmanager
-def open_store(context: Context) -> Iterator["Store"]:
-    location = _location(context, ensure_state_folder(context.root))
-    with open_database(location, _MIGRATIONS) as database:
+def open_store(context: Context, *, to_keep: bool = False) -> Iterator["Store"]:
+    """In a read-only checkout the graph is refreshed in memory, which is an error only if it is `to_keep`."""
+    try:
+        location = _location(context, ensure_state_folder(context.root))
+    except ReadOnlyState:
+        if to_keep:
+            raise
+        location = IN_MEMORY
+    with open_database(location, _MIGRATIONS, or_copy=not to_keep) as database:
         try:
             yield Store(context, database)
         except msgspec.DecodeError:
