@@ -18,6 +18,7 @@ from bee.files.git import ask_git, repository_of, start_git
 from bee.files.ignore_files import IgnoreFiles
 
 if TYPE_CHECKING:
+    from selectors import BaseSelector
     from subprocess import Popen
 
 # Every pipe holds this much, so a question never waits for an answer to be read.
@@ -27,8 +28,8 @@ _PATIENCE_SECONDS = 1.0
 _SECONDS_PER_PATH = 0.002
 
 
-def _stop(git: "Popen[bytes]") -> None:
-    with git:
+def _stop(git: "Popen[bytes]", output: "BaseSelector") -> None:
+    with git, output:
         git.kill()
 
 
@@ -36,31 +37,32 @@ class _CheckIgnore:
     """A `git check-ignore` that stays for further questions. Raises OSError where it gives no answer."""
 
     def __init__(self, top: str) -> None:
+        from selectors import EVENT_READ, DefaultSelector
+
         self.top, self._patience = top, _PATIENCE_SECONDS
         # With the index, it would go through all of that for each path.
         self._git = start_git(top, "check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching")
-        self.close = weakref.finalize(self, _stop, self._git)
+        self._output = DefaultSelector()
+        self.close = weakref.finalize(self, _stop, self._git, self._output)
+        assert self._git.stdout
+        self._output.register(self._git.stdout, EVENT_READ)
 
     def verdicts(self, paths: Iterable[str]) -> list[bool]:
-        from selectors import EVENT_READ, DefaultSelector
-
         assert self._git.stdin and self._git.stdout
         # `./` keeps a name that starts with a colon from being taken for a pathspec's magic.
         questions = os.fsencode("".join(f"./{path}\0" for path in paths))
         answers = bytearray()
-        with DefaultSelector() as selector:
-            selector.register(self._git.stdout, EVENT_READ)
-            for start in range(0, len(questions), _QUESTION_BYTES):
-                self._git.stdin.write(asked := questions[start : start + _QUESTION_BYTES])
-                # An answer is a file, a line, a pattern and the path.
-                missing = 4 * asked.count(0)
-                deadline = time.monotonic() + self._patience + asked.count(0) * _SECONDS_PER_PATH
-                while missing:
-                    if not (selector.select(deadline - time.monotonic()) and (part := self._git.stdout.read(1 << 16))):
-                        raise OSError("git gave no answer")
-                    missing -= part.count(0)
-                    answers += part
-                self._patience = min(deadline - time.monotonic(), _PATIENCE_SECONDS)
+        for start in range(0, len(questions), _QUESTION_BYTES):
+            self._git.stdin.write(asked := questions[start : start + _QUESTION_BYTES])
+            # An answer is a file, a line, a pattern and the path.
+            missing = 4 * asked.count(0)
+            deadline = time.monotonic() + self._patience + asked.count(0) * _SECONDS_PER_PATH
+            while missing:
+                if not (self._output.select(deadline - time.monotonic()) and (part := self._git.stdout.read(1 << 16))):
+                    raise OSError("git gave no answer")
+                missing -= part.count(0)
+                answers += part
+            self._patience = min(deadline - time.monotonic(), _PATIENCE_SECONDS)
         return [pattern[:1] not in (b"", b"!") for pattern in bytes(answers).split(b"\0")[2::4]]
 
 
@@ -68,16 +70,17 @@ class _Tree:
     """A checkout, or without a `repository` a plain folder. Only what lies in `within`, or above it, is asked about."""
 
     def __init__(self, top: str, repository: str | None, within: str) -> None:
-        self.top, self._repository, self._within = top, repository, within
+        self.top, self.repository, self._within = top, repository, within
+        self._offset = len(os.path.join(top, ""))
         self.asks_git = repository is not None
 
     def prefix_of(self, folder: str) -> str:
-        return os.path.join(folder, "")[len(os.path.join(self.top, "")) :].replace(os.sep, "/")
+        return "" if folder == self.top else f"{folder[self._offset :]}/".replace(os.sep, "/")
 
     @cached_property
     def _tracked(self) -> list[str]:
         within = self.prefix_of(self._within)
-        listed = self._repository and ask_git(self.top, "ls-files", "-z", "--", f":(literal){within or '.'}")
+        listed = self.repository and ask_git(self.top, "ls-files", "-z", "--", f":(literal){within or '.'}")
         return sorted(listed.split("\0")[:-1]) if listed else []
 
     @cached_property
@@ -86,7 +89,9 @@ class _Tree:
 
     def untracked(self, folder: str, names: dict[str, bool]) -> dict[str, bool]:
         """A folder counts as tracked if anything in it is."""
-        prefix, files = self.prefix_of(folder), self._tracked_files
+        if not (files := self._tracked_files):
+            return names
+        prefix = self.prefix_of(folder)
         return {
             name: is_folder
             for name, is_folder in names.items()
@@ -96,17 +101,17 @@ class _Tree:
     def _tracks_folder(self, path: str) -> bool:
         index = bisect_left(self._tracked, f"{path}/")
         # A submodule is tracked as one entry.
-        return path in self._tracked_files or any(it.startswith(f"{path}/") for it in self._tracked[index : index + 1])
+        return "".join(self._tracked[index : index + 1]).startswith(f"{path}/") or path in self._tracked_files
 
     @cached_property
     def files(self) -> IgnoreFiles:
-        if self._repository is None:
+        if self.repository is None:
             return IgnoreFiles(self.top, [])
         home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
         chosen = ask_git(self.top, "config", "-z", "--path", "core.excludesFile")
         users = os.path.join(home, "git", "ignore") if chosen is None else os.path.join(self.top, chosen[:-1])
         any_case = ask_git(self.top, "config", "--bool", "core.ignoreCase") == "true\n"
-        return IgnoreFiles(self.top, [os.path.join(self._repository, "info", "exclude"), users], any_case)
+        return IgnoreFiles(self.top, [os.path.join(self.repository, "info", "exclude"), users], any_case)
 
 
 class Ignore:
@@ -126,10 +131,17 @@ class Ignore:
     def hidden_in(self, folder: str, entries: Iterable[os.DirEntry[str]]) -> set[str]:
         """The names of the ignored entries. In a root that is itself ignored, only those that a pattern names."""
         names = {entry.name: entry.is_dir(follow_symlinks=False) for entry in entries}
+        # The listing tells what would cost a look at the disk, in each folder of a walk.
+        if names.pop(".git", None) is None and (outer := self._trees.get(folder.rpartition(os.sep)[0])):
+            self._trees.setdefault(folder, outer)
         tree = self._tree_of(folder)
-        if tree.top == self._top and self._hides_folder(self._root):
+        if not tree.repository or (tree.top == self._top and self._is_root_hidden):
             return tree.files.matching(folder, names)
         return self._hidden(folder, names)
+
+    @cached_property
+    def _is_root_hidden(self) -> bool:
+        return self._hides_folder(self._root)
 
     def hides_file(self, path: str) -> bool:
         folder, name = os.path.split(path)

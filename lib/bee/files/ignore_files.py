@@ -32,17 +32,23 @@ class _Rules:
             for anchored in (False, True)
         )
 
-    def decide(self, path: str, is_folder: bool) -> bool | None:
-        relative = path[self._offset :].replace(os.sep, "/")
-        if not relative.isascii():
-            relative = os.fsencode(relative).decode("latin-1")
-        name = relative.rpartition("/")[2]
-        if self._any_name(name) or self._any_path(relative):
-            for expression, anchored, for_folders, ignores in self._patterns:
-                text = relative if anchored else name
-                if (is_folder or not for_folders) and _compiled(expression, self._flags).fullmatch(text):
-                    return ignores
-        return None
+    def decide(self, folder: str, names: dict[str, bool]) -> dict[str, bool]:
+        """Whether it ignores each of the names of which it speaks."""
+        start = _as_bytes(f"{folder[self._offset :]}/".replace(os.sep, "/").lstrip("/"))
+        decided = {}
+        for name, is_folder in names.items():
+            own = name if name.isascii() else _as_bytes(name)
+            if self._any_name(own) or self._any_path(start + own):
+                for expression, anchored, for_folders, ignores in self._patterns:
+                    text = start + own if anchored else own
+                    if (is_folder or not for_folders) and _compiled(expression, self._flags).fullmatch(text):
+                        decided[name] = ignores
+                        break
+        return decided
+
+
+def _as_bytes(text: str) -> str:
+    return os.fsencode(text).decode("latin-1")
 
 
 def _trimmed(line: str) -> str:
@@ -66,23 +72,24 @@ class IgnoreFiles:
         return []
 
     def _rules_in(self, folder: str) -> list[_Rules]:
-        unread: list[str] = []
-        while folder not in self._rules and len(folder) >= len(self._top) and folder not in unread[-1:]:
+        unread = []
+        while folder not in self._rules:
             unread.append(folder)
+            if folder == self._top:
+                break
             folder = os.path.dirname(folder)
         rules = self._rules.get(folder, self._general)
         for folder in reversed(unread):
-            file = os.path.join(folder, ".gitignore")
+            file = f"{folder}{os.sep}.gitignore"
             # git follows no link that came with the tree.
-            rules = self._rules[folder] = rules if os.path.islink(file) else self._read(folder, file) + rules
+            if os.access(file, os.R_OK) and not os.path.islink(file):
+                rules = self._read(folder, file) + rules
+            self._rules[folder] = rules
         return rules
 
     def matching(self, folder: str, names: dict[str, bool]) -> set[str]:
         """Those that a pattern names, whatever is said of the folders above. Each maps to whether it is a folder."""
-        start = os.path.join(folder, "")
         decided: dict[str, bool] = {}
-        for rules in self._rules_in(folder):
-            for name, is_folder in names.items():
-                if name not in decided and (ignores := rules.decide(start + name, is_folder)) is not None:
-                    decided[name] = ignores
+        for rules in reversed(self._rules_in(folder)):
+            decided |= rules.decide(folder, names)
         return {name for name, ignores in decided.items() if ignores}

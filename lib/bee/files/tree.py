@@ -31,19 +31,18 @@ def walk(
     from bee.files.ignore import Ignore
 
     folder = os.path.abspath(folder)
-    physical, offset = os.path.realpath(folder), len(os.path.join(folder, ""))
+    physical = os.path.realpath(folder)
+    start, offset = os.path.join(physical, ""), len(os.path.join(folder, ""))
     ignore = Ignore(physical) if honour_ignore else None
 
     def listing(path: str) -> list[tuple[os.DirEntry[str], bool]]:
         try:
-            entries = [entry for entry in os.scandir(path) if entry.name not in PRIVATE_FOLDERS]
+            entries = sorted(os.scandir(path), key=lambda entry: entry.name, reverse=True)
         except OSError as error:
             on_error(error)
             return []
-        entries.sort(key=lambda entry: entry.name, reverse=True)
-        place = physical if path == folder else os.path.join(physical, path[offset:])
-        hidden = ignore.hidden_in(place, entries) if ignore else ()
-        return [(entry, entry.name in hidden) for entry in entries]
+        hidden = ignore.hidden_in(start + path[offset:] if path != folder else physical, entries) if ignore else ()
+        return [(entry, entry.name in hidden) for entry in entries if entry.name not in PRIVATE_FOLDERS]
 
     pending = listing(folder)
     while pending:
