@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: setup demo test lint generate bench
+.PHONY: setup demo test test-lowest lint generate bench
 
 setup: $(VENV)/.bee
 
@@ -24,6 +24,18 @@ test: $(VENV)/.dev
 	@rm -f build/tests.xml
 	$(VENV)/bin/pytest -q -n auto --maxprocesses 4 --tb=short --no-summary --junitxml=build/tests.xml; code=$$?; \
 	bee-trx build/tests.xml | bee-pack | bee-truncate --as text && exit $$code
+
+# The tests that reach a dependency, with the lowest version of each that pyproject.toml admits.
+LOWEST = build/lowest
+LOWEST_TESTS = $(addprefix tests/, agent/test_mcp.py agent/test_runtime.py analysis/test_sarif.py cli \
+	code/test_outline.py code/test_resolution.py context coverage/test_diff.py results/test_damage.py \
+	state/test_state.py store/test_backends.py store/test_import.py store/test_selection.py stream \
+	usage/test_codex.py usage/test_rollout.py workspace/test_patches.py workspace/test_search.py test_generated.py)
+test-lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(PYTHON) tests/floors.py > $(LOWEST)/floors.txt
+	$(LOWEST)/bin/pip install --quiet --no-compile --requirement $(LOWEST)/floors.txt --editable .
+	PYTHONDONTWRITEBYTECODE= $(LOWEST)/bin/pytest -q -n auto --maxprocesses 4 --tb=short $(LOWEST_TESTS)
 
 lint: $(VENV)/.dev
 	$(VENV)/bin/ruff check .

@@ -91,6 +91,7 @@ def test_bee_sees_what_git_sees(folder, contents, is_nested, tracked):
 @example(("/top.txt\nbuild/\n!build/keep.log", "", "", "doc/**\n!doc/a/", "*.py"), False)
 @example(("\ufeff*.log\r\ngen\r\nIcon\r\r\n", "!b.log", "", "", ""), False)
 @example(("*\n!*/\n!*.py", "!b.log", "", "", ""), False)
+@example(("[[:[:alpha:]]*", "", "", "", ""), False)
 @example(("??\na\rb", "", "", "", ""), False)
 def test_without_git_the_ignore_files_mean_the_same(folder, contents, is_nested):
     new_checkout(folder, contents, is_nested)

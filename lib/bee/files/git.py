@@ -15,6 +15,15 @@ _NOT_INHERITED = (
 _WAIT_SECONDS = 30
 
 
+def checkout_top(folder: str) -> str | None:
+    """The nearest folder at or above `folder` that holds a `.git`."""
+    while not os.path.lexists(os.path.join(folder, ".git")):
+        folder, name = os.path.split(folder)
+        if not name:
+            return None
+    return folder
+
+
 def repository_of(top: str) -> str | None:
     """The repository that a folder's `.git` is or, in a submodule or a linked worktree, leads to."""
     folder = os.path.join(top, ".git")

@@ -14,7 +14,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from bee.files.git import ask_git, repository_of, start_git
+from bee.files.git import ask_git, checkout_top, repository_of, start_git
 from bee.files.ignore_files import IgnoreFiles
 
 if TYPE_CHECKING:
@@ -118,9 +118,7 @@ class Ignore:
     """Answers for `root` and what lies below it. Paths are absolute and physical."""
 
     def __init__(self, root: str) -> None:
-        above = [path for _, _, path in _steps(root, (), "") if os.path.lexists(os.path.join(path, ".git"))][::-1]
-        # git passes over a `.git` that is no repository.
-        self._top = next(filter(repository_of, above), above[0] if above else root)
+        self._top = checkout_top(root) or root
         self._trees = {self._top: _Tree(self._top, repository_of(self._top), root)}
         self._root = root
         self._check_ignore: _CheckIgnore | None = None
@@ -193,7 +191,5 @@ def _steps(folder: str, known: Container[str], top: str) -> list[tuple[str, str,
     while folder != top and folder not in known:
         parent, name = os.path.split(folder)
         steps.append((parent, name, folder))
-        if not name:
-            break
         folder = parent
     return steps[::-1]

@@ -3,18 +3,10 @@
 import os
 from collections.abc import Callable, Iterator
 
+from bee.files.git import checkout_top as checkout_top
 from bee.stream.problems import BeeError
 
 PRIVATE_FOLDERS = (".git", ".bee")
-
-
-def checkout_top(folder: str) -> str | None:
-    """The nearest folder at or above `folder` that holds a `.git`."""
-    while not os.path.lexists(os.path.join(folder, ".git")):
-        folder, name = os.path.split(folder)
-        if not name:
-            return None
-    return folder
 
 
 def walk(

@@ -11,9 +11,10 @@ _CLASSES = {
     "graph": "!-~", "lower": "a-z", "print": " -~", "punct": r"!-/:-@\[-`{-~", "space": r" \t\n\r", "upper": "A-Z",
     "xdigit": "0-9a-fA-F",
 }  # fmt: skip
-_MEMBER = r"(?s)\[:(\w*):\]|\\?(.)(?:-\\?(.))?"
+_CLASS = r"\[:([^]]{0,32}):\]"
+_MEMBER = rf"(?s){_CLASS}|\\?(.)(?:-\\?(.))?"
 _RANGE_END = r"(?:-(?:\\.|[^]\\]))?+"
-_MEMBERS = rf"(?:\]{_RANGE_END})?+(?:\[:\w*:\]|(?:\\.|[^]\\]){_RANGE_END})*+"
+_MEMBERS = rf"(?:\]{_RANGE_END})?+(?:{_CLASS}|(?:\\.|[^]\\]){_RANGE_END})*+"
 _PIECE = (
     rf"(?s)(?P<slash>\\?/)|(?P<stars>\*+)|(?P<one>\?)|\[(?P<negated>[!^]?+)(?P<members>{_MEMBERS})\]"
     r"|\\(?P<escaped>.)|(?P<plain>[^*?[\\/]+)|."

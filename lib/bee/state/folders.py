@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
-from bee.files.git import ask_git
-from bee.files.tree import checkout_top
+from bee.files.git import ask_git, checkout_top
 from bee.stream.problems import BeeError
 
 STATE_FOLDER = ".bee"

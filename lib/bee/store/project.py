@@ -6,8 +6,7 @@ import re
 import msgspec
 from msgspec import Struct
 
-from bee.files.git import ask_git
-from bee.files.tree import checkout_top
+from bee.files.git import ask_git, checkout_top
 from bee.state.folders import atomic_write, refuse_newer
 from bee.store.items import digest
 from bee.store.scope import as_utf8
