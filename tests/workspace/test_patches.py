@@ -187,6 +187,8 @@ def test_a_diff_may_have_drifted_but_not_to_two_places():
         DIFF.replace("-1,3 +1,4", "-1,2 +1,2"),
         DIFF.replace("-1,3 +1,4", "-1,5 +1,6"),
         DIFF + "@@ ... @@\n-three\n",
+        DIFF + "@P -3 +4 @@\n-three\n+drei\n",
+        DIFF + "\\ e\n",
         DIFF + "--- a/g\n",
         DIFF + "--- a/g\n+++ b/g\n",
         DIFF + "diff --git a/g b/g\nnew file mode 100644\nindex 0000000..7898192\n",
@@ -198,9 +200,11 @@ def test_a_diff_that_would_apply_only_in_part_is_refused(text):
     assert (applied(text).exit_code, tree()) == (5, {"f": BEFORE.encode()})
 
 
-def test_a_diff_that_stops_within_an_added_line_warns():
+def test_a_diff_that_stops_within_a_line_is_refused_unless_that_is_its_last_context():
     write("f", BEFORE)
-    assert applied("--- a/f\n+++ b/f\n@@ -2 +2 @@\n-two\n+zw").warning_codes == ["unended-line"]
+    result = applied("--- a/f\n+++ b/f\n@@ -2 +2 @@\n-two\n+zw")
+    assert ("cut off" in result.summary["issues"][0]["message"], tree()) == (True, {"f": BEFORE.encode()})
+    assert applied(DIFF.removesuffix("\n")).warning_codes == ["unended-line"]
 
 
 @needs_git
@@ -221,6 +225,12 @@ def test_what_git_writes(making):
     assert result.summary["issues"] == []
     assert tree("copy") == {f"copy/{name}": text.encode() for name, text in new.items()} | {"copy/new": None}
     assert os.access("copy/run", os.X_OK)
+
+
+@pytest.mark.parametrize("nowhere", ["/dev/null", "nul", "a/dev/null"])
+def test_a_new_file_loses_its_prefix_whatever_stands_for_nowhere(nowhere):
+    applied(f"--- {nowhere}\n+++ b/f\n@@ -0,0 +1 @@\n+a\n")
+    assert tree() == {"f": b"a\n"}
 
 
 def test_lone_carriage_returns_are_named_as_the_cause():

@@ -3,18 +3,17 @@ from collections.abc import Iterator
 from bee.cli.definition import Command, Flag, Run
 from bee.commands._workspace import CONFINE, IF_SHA256
 from bee.stream.entries import Item
+from bee.workspace.inputs import content_for
 from bee.workspace.records import WriteSummary
 from bee.workspace.writing import write_file
 
 
 def _run(run: Run) -> Iterator[Item]:
     options = run.options
-    with run.context.open("-") as source:
-        content = b"".join(source.chunks())
     return write_file(
         run.context,
         options.path,
-        content,
+        content_for(run.context, options.path),
         exact=options.exact,
         if_sha256=options.if_sha256,
         confine=options.confine,

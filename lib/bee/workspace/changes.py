@@ -4,22 +4,26 @@ import hashlib
 import os
 import re
 import stat
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import nullcontext
+from contextlib import ExitStack
 
 from bee.budget.output import Output
+from bee.stream import signals
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.problems import BeeError, UsageError, unreadable
 from bee.stream.records import Source
-from bee.workspace.commit import Target, commit, one_writer, status_of
+from bee.workspace import limits
+from bee.workspace.commit import Target, commit
+from bee.workspace.difference import change_of
 from bee.workspace.paths import locate, open_regular, require_inside
-from bee.workspace.records import Action, Change, ChangeCounts, ChangeSummary
+from bee.workspace.records import Change, ChangeCounts, ChangeSummary
+from bee.workspace.recovery import Recovery, one_writer
+from bee.workspace.staging import status_of
 from bee.workspace.textfile import TextFile
 
-# Whatever is changed is held in memory, several times over.
-_LARGEST_FILE = 256 << 20
+# For the warning that a killed change was cleared up.
+_RECOVERY_UNITS = 300
 
 
 class Mismatch(BeeError):
@@ -33,8 +37,8 @@ class Mismatch(BeeError):
 class Plan:
     """The workspace as it would be. Each step sees those before it, and nothing is written."""
 
-    def __init__(self, context: Context, confine: bool) -> None:
-        self.context, self._confine = context, confine
+    def __init__(self, context: Context, confine: bool, recovery: Recovery) -> None:
+        self.context, self._confine, self._recovery = context, confine, recovery
         self.targets: dict[str, Target] = {}
         self._moved_from: dict[str, Target] = {}
 
@@ -55,19 +59,33 @@ class Plan:
         return self.targets[physical]
 
     def _load(self, physical: str, shown: str, follow: bool) -> Target:
+        self._recovery.settle(physical)
         try:
             status = status_of(physical)
             if status is None:
                 return Target(physical, shown)
             if stat.S_ISLNK(status.st_mode) and not follow:
                 return Target(physical, shown, b"", status, b"")
+            if stat.S_ISDIR(status.st_mode) and (folders := self._emptied(physical)):
+                return Target(physical, shown, folders=folders)
             with open_regular(self.context, physical) as file:
-                if status.st_size > _LARGEST_FILE:
-                    raise BeeError("too-large", "larger than 256 MiB; change it with a command", shown)
+                limits.require_file_size(status.st_size, shown)
                 data = file.read()
         except OSError as error:
             raise unreadable(error, shown) from None
         return Target(physical, shown, data, status, data, stat.S_IMODE(status.st_mode))
+
+    def _emptied(self, folder: str) -> list[str]:
+        """It and the folders in it, innermost first, if it holds files and they are all deleted."""
+        folders, has_files = [], False
+        for parent, inner, files in os.walk(folder):
+            paths = [os.path.join(parent, name) for name in files + inner]
+            for path in (it for it in paths if os.path.islink(it) or not os.path.isdir(it)):
+                if path not in self.targets or self.targets[path].after is not None:
+                    return []
+                has_files = True
+            folders.append(parent)
+        return folders[::-1] if has_files else []
 
     def exists(self, path: str) -> bool:
         physical = os.path.realpath(locate(self.context, path))
@@ -88,20 +106,16 @@ class Plan:
             raise BeeError("exists", "the file exists; update it, delete it first, or pass --force", target.shown)
         return target
 
-    def delete(self, path: str) -> None:
+    def delete(self, path: str, *, prunes: bool = False) -> Target:
+        """With `prunes`, the folders that it leaves empty go too."""
         target = self.existing(path, follow=False)
-        target.after = None
+        target.after, target.prunes = None, prunes
         if target.is_link:
             target.mode = None
+        return target
 
-    def move(self, path: str, new_path: str, force: bool) -> None:
-        content, name = self.existing(path), self.existing(path, follow=False)
-        if self.target(new_path) is content:
-            return
-        new = self.vacant(new_path, force)
-        new.after, new.mode = content.after, content.mode
-        name.after = None
-        self._moved_from[new.path] = self._moved_from.pop(name.path, name)
+    def note_move(self, old: Target, new: Target) -> None:
+        self._moved_from[new.path] = self._moved_from.pop(old.path, old)
 
     def require_hashes(self, hashes: Mapping[str, str]) -> None:
         """Each file, or for the path "" the only one there was, must have a hash that starts like this."""
@@ -122,12 +136,13 @@ class Plan:
         for target in self.targets.values():
             if target.after is None or not target.changes:
                 continue
+            limits.require_file_size(len(target.after), target.shown)
             if target.status and not target.is_link and not os.access(target.path, os.W_OK):
                 raise BeeError("unwritable", "the file is read-only; change its mode first", target.shown)
             folder = target.path
-            while not os.path.isdir(folder := os.path.dirname(folder)):
+            while folder != (folder := os.path.dirname(folder)):
                 planned = self.targets.get(folder)
-                if planned.after is not None if planned else os.path.lexists(folder):
+                if planned.after is not None if planned else os.path.lexists(folder) and not os.path.isdir(folder):
                     raise BeeError("not-a-folder", "a file stands where its folder would be", target.shown)
 
     def changes(self) -> list[Change]:
@@ -138,39 +153,10 @@ class Plan:
         }
         origins = {origin.path for origin in moves.values()}
         return [
-            _change(target, moves.get(path))
+            change_of(target, moves.get(path))
             for path, target in self.targets.items()
             if path not in origins and (target.before is not None or target.after is not None)
         ]
-
-
-def _change(target: Target, origin: Target | None) -> Change:
-    before = (origin or target).before
-    action: Action = "moved" if origin else "added" if before is None else "updated" if target.changes else "unchanged"
-    old, new = (_lines(data or b"") for data in (before, target.after))
-    if target.after is None:
-        return Change(target.shown, "deleted", removed_lines=len(old))
-    start = _common_length(old, new)
-    end = _common_length(old[start:][::-1], new[start:][::-1])
-    change = Change(target.shown, action, origin.shown if origin else None)
-    removed, added = Counter(old[start : len(old) - end]), Counter(new[start : len(new) - end])
-    change.added_lines, change.removed_lines = (added - removed).total(), (removed - added).total()
-    if new and (added or removed):
-        change.line = min(start + 1, len(new))
-        change.end_line = max(change.line, len(new) - end)
-    change.raw_sha256 = hashlib.sha256(target.after).hexdigest()
-    return change
-
-
-def _lines(data: bytes) -> list[bytes]:
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        data = data.decode("utf-16", "replace").encode()
-    return data.removesuffix(b"\n").split(b"\n") if data else []
-
-
-def _common_length(one: list[bytes], other: list[bytes]) -> int:
-    differing = (index for index, (this, that) in enumerate(zip(one, other, strict=False)) if this != that)
-    return next(differing, min(len(one), len(other)))
 
 
 def carry_out(
@@ -183,10 +169,18 @@ def carry_out(
     output: Output | None,
 ) -> Iterator[Item]:
     """Plan the steps and, unless one fails or this is a dry run, make the changes."""
-    plan = Plan(context, confine)
+
+    def require_room(spare: int = 0) -> None:
+        if output:
+            output.require_room_for(context.close(summary), spare)
+
     records: list[Change] | list[Source] = []
     try:
-        with nullcontext() if summary.dry_run else one_writer():
+        with ExitStack() as stack:
+            journals = None if summary.dry_run else stack.enter_context(one_writer())
+            recovery = Recovery(context, journals, lambda: require_room(_RECOVERY_UNITS))
+            recovery.settle(context.root)
+            plan = Plan(context, confine, recovery)
             plan.require_hashes({path: digits for path, digits in hashes.items() if path})
             try:
                 steps(plan)
@@ -198,13 +192,13 @@ def carry_out(
             plan.require_writable()
             changes = plan.changes()
             _count(summary.counts, changes)
-            if output:
-                output.require_room_for(context.close(summary))
+            require_room()
             if not summary.dry_run:
-                commit([target for target in plan.targets.values() if target.changes])
+                stack.enter_context(signals.held(until_printed=True))
+                commit([target for target in plan.targets.values() if target.changes], context.root, journals)
         records = changes
-    except BeeError as error:
-        context.fail(error)
+    except (BeeError, MemoryError) as error:
+        context.fail(error if isinstance(error, BeeError) else limits.too_large("there is not enough memory"))
         summary.counts = ChangeCounts()
         records = error.nearest if isinstance(error, Mismatch) else []
     yield from records

@@ -2,17 +2,15 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import partial
+from collections.abc import Container, Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 
-from bee.state.folders import cache_folder, create_beside
+from bee.stream import signals
 from bee.stream.problems import BeeError
-
-_LOCK_WAIT_SECONDS = 60
-_NEW_FILE_MODE = 0o666
+from bee.workspace.journal import FORMAT_VERSION, Entry, Journal, link_mark, mark_of
+from bee.workspace.staging import overwrite, stage, status_of
 
 
 class Target(Struct):
@@ -24,6 +22,13 @@ class Target(Struct):
     status: os.stat_result | None = None
     after: bytes | None = None
     mode: int | None = None
+    # For a new file without a `mode`.
+    executable: bool = False
+    # The file whose owner and attributes it takes, since it was moved or copied from there.
+    origin: str | None = None
+    # The folders that stand in its place and will be empty, innermost first.
+    folders: list[str] = []
+    prunes: bool = False
 
     @property
     def is_link(self) -> bool:
@@ -36,139 +41,112 @@ class Target(Struct):
         return self.is_link or self.after != self.before or self.mode != stat.S_IMODE(self.status.st_mode)
 
 
-@contextmanager
-def one_writer() -> Iterator[None]:
-    """Makes this user's edits take turns. SQLite has the one portable lock that a killed process lets go of."""
-    import sqlite3
+def commit(targets: Sequence[Target], root: str, journals: str | None) -> None:
+    """Write everything beside its place first, so that little can fail once the first file is replaced.
 
-    with ExitStack() as stack:
-        try:
-            path = os.path.join(cache_folder("locks"), "edits")
-            lock = stack.enter_context(closing(sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS)))
-            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        except (OSError, sqlite3.Error) as error:
-            # Without a cache there is no lock; `commit` still looks whether a file has changed.
-            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-                raise BeeError("busy", "another edit has not ended; try again") from None
-        yield
-
-
-def commit(targets: Sequence[Target]) -> None:
-    """Write everything beside its place first, so that little can fail once the first file is replaced."""
-    temporaries: dict[str, str] = {}
-    undo: list[tuple[Target, Callable[[], object]]] = []
-    target = None
+    Call it with signals held. One that comes before that moment stops it, and a later one does not.
+    """
+    if not targets:
+        return
+    # Removals go first, for a folder may take the name of a file, or a file that of a folder.
+    targets = sorted(targets, key=lambda it: it.after is not None)
+    name, vanishing = os.urandom(6).hex(), {folder for it in targets for folder in it.folders}
+    journal = Journal(FORMAT_VERSION, root, [_entry(it, f"{name}{at}", vanishing) for at, it in enumerate(targets)])
+    stored = journals and os.path.join(journals, f"{name}.json")
+    pairs = list(zip(targets, journal.entries, strict=True))
+    target = targets[0]
+    stuck: list[str] = []
     try:
-        for target in targets:
-            if target.after is not None:
-                temporaries[target.path] = _stage(target, target.after, target.mode)
+        _store(journal, stored)
+        for target, entry in pairs:
+            _stage(target, entry)
+            if signals.caught():
+                raise signals.interruption("nothing was changed")
+        journal.is_placing = True
+        _store(journal, stored)
         for target in targets:
             _require_unchanged(target)
-        # Removals go first, for a folder may take the name of a file.
-        for target in sorted(targets, key=lambda it: it.after is not None):
-            for step in _put_in_place(target, temporaries):
-                undo.append((target, step))
+        for target, entry in pairs:
+            _put_in_place(target, entry)
     except BaseException as error:
-        stuck = _roll_back(undo)
-        if stuck:
-            # One of them may be all that is left of a file.
-            temporaries.clear()
-        if target and (stuck or isinstance(error, OSError)):
-            outcome = f"could not restore {', '.join(stuck)} (see .bee-*.tmp)" if stuck else "nothing was changed"
+        _, stuck = journal.undo()
+        if stuck or isinstance(error, OSError):
+            shown = ", ".join(it.shown for it in targets if it.path in stuck)
+            outcome = f"could not restore {shown} (see .bee-*.tmp)" if stuck else "nothing was changed"
             reason = getattr(error, "strerror", None) or "interrupted"
             raise BeeError("unwritable", f"{reason}; {outcome}; check permissions and space", target.shown) from None
         raise
     finally:
-        for temporary in temporaries.values():
-            with suppress(OSError):
-                os.unlink(temporary)
+        # Otherwise the next writer tries again.
+        if not stuck:
+            journal.remove_temporaries()
+            _forget(stored)
+    journal.prune()
 
 
-def _stage(target: Target, data: bytes, mode: int | None) -> str:
-    beside = target.path
-    while not os.path.isdir(os.path.dirname(beside)):
-        beside = os.path.dirname(beside)
-    file, temporary = create_beside(beside, _NEW_FILE_MODE if mode is None else 0o600)
-    try:
-        with file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.status and hasattr(os, "chown"):
-            with suppress(OSError):
-                os.chown(temporary, target.status.st_uid, target.status.st_gid)
-        if mode is not None:
-            os.chmod(temporary, mode)
-    except BaseException:
-        os.unlink(temporary)
-        raise
-    return temporary
+def _store(journal: Journal, path: str | None) -> None:
+    """A cache that is full or gone does not stop a change."""
+    if path:
+        try:
+            journal.save(path)
+        except OSError:
+            _forget(path)
 
 
-def _stamp(status: os.stat_result | None) -> tuple[int, int, int] | None:
-    return None if status is None else (status.st_ino, status.st_size, status.st_mtime_ns)
+def _forget(path: str | None) -> None:
+    if path:
+        with suppress(OSError):
+            os.unlink(path)
 
 
-def status_of(path: str) -> os.stat_result | None:
-    try:
-        return os.lstat(path)
-    except (FileNotFoundError, NotADirectoryError):
-        return None
+def _entry(target: Target, name: str, vanishing: Container[str]) -> Entry:
+    folder, missing = os.path.dirname(target.path), []
+    while not os.path.isdir(folder) or folder in vanishing:
+        missing += [] if folder in vanishing else [folder]
+        folder = os.path.dirname(folder)
+    entry = Entry(target.path, os.path.join(folder, f".bee-{name}"), made_folders=missing, prunes=target.prunes)
+    entry.moved_from = target.origin
+    entry.removed_folders = {it: stat.S_IMODE(os.stat(it).st_mode) for it in target.folders}
+    if target.is_link:
+        entry.old_link, entry.old_mark = os.readlink(target.path), link_mark(target.path)
+    elif target.status and target.before is not None:
+        entry.old_content, entry.old_mode = target.before, stat.S_IMODE(target.status.st_mode)
+        entry.old_mark = mark_of(target.before, entry.old_mode)
+    return entry
+
+
+def _stage(target: Target, entry: Entry) -> None:
+    if target.after is None:
+        return
+    is_file = target.status is not None and not target.is_link
+    like = target.origin or (target.path if is_file else None)
+    is_alike = stage(entry.staged, target.after, target.mode, like, target.executable)
+    entry.new_mark = mark_of(target.after, stat.S_IMODE(os.stat(entry.staged).st_mode))
+    # A new file would part this name from the file's other names, or would belong to others than the old one.
+    if is_file and target.status and (target.status.st_nlink > 1 or not (is_alike or target.origin)):
+        entry.new_content = target.after
+
+
+def _stamp(status: os.stat_result | None) -> tuple[int, int, int, int] | None:
+    return None if status is None else (status.st_ino, status.st_size, status.st_mtime_ns, status.st_mode)
 
 
 def _require_unchanged(target: Target) -> None:
-    if _stamp(status_of(target.path)) != _stamp(target.status):
+    if not target.folders and _stamp(status_of(target.path)) != _stamp(target.status):
         raise BeeError("conflict", "another program changed it meanwhile; read it and try again", target.shown)
 
 
-def _put_in_place(target: Target, temporaries: dict[str, str]) -> Iterator[Callable[[], object]]:
-    """Takes each step, and gives the way to undo it."""
-    if target.after is None or target.is_link:
-        aside = os.path.join(os.path.dirname(target.path), f".bee-{os.urandom(8).hex()}.tmp")
-        os.replace(target.path, aside)
-        temporaries[aside] = aside
-        yield partial(os.replace, aside, target.path)
+def _put_in_place(target: Target, entry: Entry) -> None:
     if target.after is None:
-        return
-    if target.status is None or target.before is None or target.is_link:
-        yield from _make_folders(os.path.dirname(target.path))
-        os.replace(temporaries[target.path], target.path)
-        yield partial(os.unlink, target.path)
-    elif target.status.st_nlink > 1:
-        # A new file would part this name from the file's other names.
-        yield partial(_overwrite, target.path, target.before, stat.S_IMODE(target.status.st_mode))
-        _overwrite(target.path, target.after, target.mode)
+        os.replace(target.path, entry.aside)
+    elif entry.new_content is not None:
+        # The staged copy makes room on the disk, and its other name says that the writing has begun.
+        os.replace(entry.staged, entry.aside)
+        os.truncate(entry.aside, 0)
+        overwrite(target.path, target.after, target.mode)
     else:
-        os.replace(temporaries[target.path], target.path)
-        yield partial(_restore, target, target.before, stat.S_IMODE(target.status.st_mode))
-
-
-def _make_folders(folder: str) -> Iterator[Callable[[], object]]:
-    if not os.path.isdir(folder):
-        yield from _make_folders(os.path.dirname(folder))
-        os.mkdir(folder)
-        yield partial(os.rmdir, folder)
-
-
-def _overwrite(path: str, data: bytes, mode: int | None) -> None:
-    with open(path, "r+b") as file:
-        file.write(data)
-        file.truncate()
-        os.fsync(file.fileno())
-    if mode is not None and mode != stat.S_IMODE(os.stat(path).st_mode):
-        os.chmod(path, mode)
-
-
-def _restore(target: Target, data: bytes, mode: int) -> None:
-    os.replace(_stage(target, data, mode), target.path)
-
-
-def _roll_back(undo: list[tuple[Target, Callable[[], object]]]) -> list[str]:
-    """The files that could not be brought back."""
-    stuck = []
-    for target, step in reversed(undo):
-        try:
-            step()
-        except OSError:
-            stuck.append(target.shown)
-    return stuck
+        for folder in target.folders:
+            os.rmdir(folder)
+        if entry.made_folders:
+            os.makedirs(entry.made_folders[0], exist_ok=True)
+        os.replace(entry.staged, target.path)

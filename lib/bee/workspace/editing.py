@@ -1,8 +1,11 @@
 """edit_file: replacing text that stands in one known place."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from array import array
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, islice
 
 from msgspec import Struct
 
@@ -11,11 +14,15 @@ from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.problems import BeeError, UsageError
 from bee.stream.units import counted, split_lines
+from bee.workspace import limits
 from bee.workspace.changes import Mismatch, Plan, carry_out
+from bee.workspace.commit import Target
 from bee.workspace.hunks import Hunk
 from bee.workspace.matching import TYPOGRAPHY, LineFinder, excerpt, folded, listed
+from bee.workspace.occurrences import occurrences
 from bee.workspace.records import EditSummary
-from bee.workspace.textfile import TextFile, end_near, with_ends, without_end
+from bee.workspace.restyle import Indents
+from bee.workspace.textfile import TextFile, end_near, uniform_end, with_ends, without_end
 
 _SHOWN_PLACES = 3
 
@@ -82,43 +89,81 @@ def replace(plan: Plan, path: str, old: str, new: str, choice: Choice | None) ->
     target = plan.existing(path)
     file = plan.text_of(target)
     file.require_room_for(new)
+    limits.require_patch_size(max(len(old), len(new)), max(old.count("\n"), new.count("\n")))
     old, new = with_ends(old, "\n"), with_ends(new, "\n")
-    hits, overlooked, by_lines = _exact_hits(file.text, old), "", False
-    if not hits and choice:
-        hits, overlooked = _exact_hits(folded(file.text), folded(old)), TYPOGRAPHY
-    if not hits and choice and old.strip():
-        (hits, overlooked), by_lines = _loose_hits(file.text, old), True
+    if choice == Choice(replace_all=True) and (count := _replace_plainly(target, file, old, new)):
+        return count
+    hits, overlooked, by_lines = _exact_hits(file, file.text, old), "", False
+    may_be_loose = choice and not hits and not file.has_too_many_lines
+    if may_be_loose:
+        hits, overlooked = _exact_hits(file, folded(file.text), folded(old)), TYPOGRAPHY
+    if may_be_loose and not hits and old.strip():
+        (hits, overlooked), by_lines = _loose_hits(file, old), True
     if not hits:
         raise _missing(file, old)
     hits = _chosen(file, _numbered(file.text, hits), choice)
+    limits.require_file_size(len(file.text) + len(hits) * (len(new) - len(old)), file.path)
     if overlooked:
         message = f"the old text matched only apart from {overlooked}; check the result"
         plan.context.warn("loose-match", message, file.path, hits[0].line)
-    lines = split_lines(file.text) if overlooked else None
-    pieces, position = [], 0
+    replacement = _replacer(old, new, Indents(file.lines()) if overlooked else None, by_lines)
+    pieces, position, line, usual_end = [], 0, 0, ""
     for hit in hits:
-        pieces += [file.text[position : hit.start], _replacement(file.text, hit, old, new, lines, by_lines)]
+        if hit.line != line:
+            line, usual_end = hit.line, end_near(file.text, hit.start)
+        pieces += [file.text[position : hit.start], replacement(file.text[hit.start : hit.end], usual_end)]
         position = hit.end
-    target.after = file.encode("".join(pieces) + file.text[position:])
+    target.after = file.encode("".join([*pieces, file.text[position:]]))
     return len(hits)
 
 
-def _exact_hits(text: str, old: str) -> list[_Hit]:
+def _replace_plainly(target: Target, file: TextFile, old: str, new: str) -> int:
+    """Every exact match at once, where line ends raise no question. 0 if they do."""
+    if "\n" in old + new and "\r" in file.text:
+        if uniform_end(file.text) != "\r\n":
+            return 0
+        old, new = with_ends(old, "\r\n"), with_ends(new, "\r\n")
+    if count := file.text.count(old):
+        limits.require_file_size(len(file.text) + count * (len(new) - len(old)), file.path)
+        target.after = file.encode(file.text.replace(old, new))
+    return count
+
+
+def _exact_hits(file: TextFile, text: str, old: str) -> list[_Hit]:
     """Also those that overlap. A line feed stands for either line end."""
-    pattern = re.compile(r"(?<!\r)" * old.startswith("\n") + r"\r?\n".join(map(re.escape, old.split("\n"))))
-    hits: list[_Hit] = []
-    while found := pattern.search(text, hits[-1].start + 1 if hits else 0):
-        hits.append(_Hit(*found.span()))
+    if "\n" in old and "\r\n" in text:
+        hits = _hits_across_ends(text, old)
+    else:
+        hits = (_Hit(at, at + len(old)) for at in occurrences(text, old))
+    return _within_limit(file, list(islice(hits, limits.MATCHES + 1)))
+
+
+def _hits_across_ends(text: str, old: str) -> Iterator[_Hit]:
+    plain = text.replace("\r\n", "\n")
+    # Where in the plain text each CR was left out.
+    left_out = array("q", (found.start() - number for number, found in enumerate(re.finditer("\r\n", text))))
+    # A shell's $(cat FILE) leaves the last CR without its line feed.
+    sought = old.removesuffix("\r")
+    for at in occurrences(plain, sought):
+        start, end = (it + bisect_left(left_out, it) for it in (at, at + len(sought)))
+        if sought == old or text.startswith("\r", end):
+            yield _Hit(start, end + len(old) - len(sought))
+
+
+def _within_limit(file: TextFile, hits: list[_Hit]) -> list[_Hit]:
+    if len(hits) > limits.MATCHES:
+        raise limits.too_large(f"the old text stands over {limits.MATCHES:,} times", file.path)
     return hits
 
 
-def _loose_hits(text: str, old: str) -> tuple[list[_Hit], str]:
-    lines, sought = split_lines(text), split_lines(old)
-    places, overlooked = LineFinder(lines).find(sought)
-    starts = [0, *accumulate(map(len, lines))]
+def _loose_hits(file: TextFile, old: str) -> tuple[list[_Hit], str]:
+    lines, sought = file.lines(), split_lines(old)
+    places, overlooked = LineFinder(lines, sought).find(sought, most=limits.MATCHES + 1)
+    starts = array("q", accumulate(map(len, lines), initial=0))
     last_line = (lambda line: line) if old.endswith("\n") else without_end
     ends = (starts[at + len(sought) - 1] + len(last_line(lines[at + len(sought) - 1])) for at in places)
-    return [_Hit(starts[at], end) for at, end in zip(places, ends, strict=True)], overlooked or "the final newline"
+    hits = [_Hit(starts[at], end) for at, end in zip(places, ends, strict=True)]
+    return _within_limit(file, hits), overlooked or "the final newline"
 
 
 def _numbered(text: str, hits: list[_Hit]) -> list[_Hit]:
@@ -129,28 +174,37 @@ def _numbered(text: str, hits: list[_Hit]) -> list[_Hit]:
     return hits
 
 
-def _replacement(text: str, hit: _Hit, old: str, new: str, loosely_in: list[str] | None, by_lines: bool) -> str:
-    found, usual_end = text[hit.start : hit.end], end_near(text, hit.start)
+def _replacer(old: str, new: str, loosely_in: Indents | None, by_lines: bool) -> Callable[[str, str], str]:
+    """What gives the text for one place, from what was found there and how its line ends."""
     if loosely_in is None and "\n" not in old:
-        return with_ends(new, usual_end)
-    # The piece behind the last line feed counts as a line, so that the pieces of all three correspond.
-    pieces = split_lines(f"{found}{usual_end}")
-    lacks_end = by_lines and old.endswith("\n") and not found.endswith("\n")
+        return lambda _, usual_end: with_ends(new, usual_end)
     hunk = Hunk.between(old.split("\n"), new.split("\n"))
-    result = without_end("".join(hunk.rewrite(pieces + [usual_end] * lacks_end, usual_end, loosely_in)))
-    return without_end(result) if lacks_end else result
+
+    @lru_cache
+    def replacement(found: str, usual_end: str) -> str:
+        # The piece behind the last line feed counts as a line, so that the pieces of all three correspond.
+        pieces = split_lines(f"{found}{usual_end}")
+        lacks_end = by_lines and old.endswith("\n") and not found.endswith("\n")
+        result = without_end("".join(hunk.rewrite(pieces + [usual_end] * lacks_end, usual_end, loosely_in)))
+        return without_end(result) if lacks_end else result
+
+    return replacement
 
 
 def _missing(file: TextFile, old: str) -> Mismatch:
-    nearest = LineFinder(split_lines(file.text)).nearest(file.path, split_lines(old))
+    if file.has_too_many_lines:
+        return Mismatch("no-match", "the old text is not in the file; copy it as it stands", file.path, [])
+    sought = split_lines(old)
+    nearest = LineFinder(file.lines(), sought).nearest(file.path, sought)
     advice = f"the nearest is at {listed([nearest[0].line])}" if nearest else "nothing is like it"
     return Mismatch("no-match", f"the old text is not in the file; {advice}; copy it as it stands", file.path, nearest)
 
 
 def _chosen(file: TextFile, hits: list[_Hit], choice: Choice | None) -> list[_Hit]:
     def refusal(code: str, advice: str, among: Sequence[_Hit]) -> Mismatch:
-        lines, numbers = split_lines(file.text), list(dict.fromkeys(hit.line for hit in among))
-        shown = [it for n in numbers[:_SHOWN_PLACES] for it in excerpt(file.path, lines, n - 1, n, n - 1)]
+        numbers = list(dict.fromkeys(hit.line for hit in among))
+        lines = [] if file.has_too_many_lines else file.lines()
+        shown = [it for n in numbers[:_SHOWN_PLACES] if lines for it in excerpt(file.path, lines, n - 1, n, n - 1)]
         message = f"the old text stands {counted(len(among), 'time')}, at {listed(numbers)}; {advice}"
         return Mismatch(code, message, file.path, shown)
 

@@ -1,7 +1,9 @@
 """Giving new lines the style of the file, where the old ones were matched only loosely."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from functools import cached_property
 from itertools import pairwise
 
 from bee.workspace.matching import folded
@@ -23,13 +25,36 @@ def _step(indents: Iterable[str]) -> int | None:
     return min((wide - narrow for narrow, wide in pairwise(widths) if wide - narrow > 1), default=None)
 
 
+class Indents:
+    """Those that a file has, found once and only if they are asked for."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._lines = lines
+
+    @cached_property
+    def _all(self) -> set[str]:
+        return {_indent(line) for line in self._lines if line.strip()}
+
+    @cached_property
+    def characters(self) -> str:
+        return "".join(set().union(*self._all))
+
+    @cached_property
+    def step(self) -> int | None:
+        return _step(self._all)
+
+
 class Style:
     """Learns from the `given` lines and those `found` for them how the file differs. No line has an end."""
 
-    def __init__(self, given: Sequence[str], found: Sequence[str], new: Sequence[str], file: Sequence[str]) -> None:
+    def __init__(self, given: Sequence[str], found: Sequence[str], new: Sequence[str], file: Indents) -> None:
         self._given, self._found = given, found
         filled = [at for at, line in enumerate(given) if line.strip()]
         self._indents = {at: (_indent(given[at]), _indent(found[at])) for at in filled}
+        self._filled = filled
+        self._with_indent: dict[str, list[int]] = {}
+        for at in filled:
+            self._with_indent.setdefault(self._indents[at][0], []).append(at)
         self._shifted = any(theirs != ours for theirs, ours in self._indents.values())
         self._their_step, self._our_level = 1, " "
         if self._shifted:
@@ -41,14 +66,13 @@ class Style:
             if theirs != ours and ours.isascii() and folded(theirs) == ours
         }
 
-    def _learn_levels(self, new: Sequence[str], file: Sequence[str]) -> None:
+    def _learn_levels(self, new: Sequence[str], file: Indents) -> None:
         given, found = zip(*self._indents.values(), strict=True)
         theirs = [*given, *(_indent(line) for line in new if line.strip())]
-        everywhere = [_indent(line) for line in file if line.strip()]
-        uses_tabs = "\t" in ("".join(found) or "".join(everywhere) or "".join(theirs))
+        uses_tabs = "\t" in ("".join(found) or file.characters or "".join(theirs))
         if uses_tabs != ("\t" in "".join(theirs)):
             self._their_step = _step(theirs) or _USUAL_STEP
-            self._our_level = "\t" if uses_tabs else " " * (_step(found) or _step(everywhere) or _USUAL_STEP)
+            self._our_level = "\t" if uses_tabs else " " * (_step(found) or file.step or _USUAL_STEP)
         elif uses_tabs:
             self._our_level = "\t"
         elif (their_step := _step(given)) and (our_step := _step(found)):
@@ -68,7 +92,9 @@ class Style:
     def _indented(self, indent: str, beside: int) -> str:
         if not self._shifted:
             return indent
-        nearest = min(self._indents, key=lambda at: (self._indents[at][0] != indent, abs(at - beside)))
+        alike = self._with_indent.get(indent, self._filled)
+        after = bisect_left(alike, beside)
+        nearest = min(alike[max(after - 1, 0) : after + 1], key=lambda at: abs(at - beside))
         theirs, ours = self._indents[nearest]
         if len(indent) < len(theirs):
             levels = -(-(len(theirs) - len(indent)) // self._their_step)

@@ -6,6 +6,8 @@ import webencodings
 from msgspec import Struct
 
 from bee.stream.problems import BeeError
+from bee.stream.units import split_lines
+from bee.workspace.limits import COMPARED_LINES, too_large
 from bee.workspace.paths import binary_file
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_UTF16_BE: "utf-16be"}
@@ -36,6 +38,15 @@ class TextFile(Struct, frozen=True):
 
     def encode(self, text: str) -> bytes:
         return self.mark + _codec(self.encoding).encode(text, "surrogateescape")[0]
+
+    @property
+    def has_too_many_lines(self) -> bool:
+        return self.text.count("\n") > COMPARED_LINES
+
+    def lines(self) -> list[str]:
+        if self.has_too_many_lines:
+            raise too_large(f"it has over {COMPARED_LINES:,} lines, so only exact text can be replaced", self.path)
+        return split_lines(self.text)
 
     def require_room_for(self, new_text: str) -> None:
         """Refuse text that the file's encoding cannot hold, or that would give it a second one."""

@@ -2,22 +2,20 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from bee.budget.output import Output
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.problems import BeeError
-from bee.stream.units import split_lines
 from bee.workspace.changes import Plan, carry_out
-from bee.workspace.commit import Target
-from bee.workspace.editing import append, replace
+from bee.workspace.limits import require_patch_size
 from bee.workspace.patches.envelope import BEGIN, parse_envelope
-from bee.workspace.patches.locating import patched
-from bee.workspace.patches.steps import Add, Append, Delete, Replace, Step, Update, malformed
+from bee.workspace.patches.planning import take_all
+from bee.workspace.patches.steps import Step, malformed
 from bee.workspace.records import PatchSummary
 from bee.workspace.textfile import without_end
-from bee.workspace.writing import restyled
 
 _OPENING = re.compile(r"""(?:apply_?patch\s*)?<<-?\s*(['"]?)(?P<word>\w+)\1|(?P<fence>```+)\w*""")
 
@@ -39,90 +37,58 @@ def apply_patch(
     summary = PatchSummary(dry_run=dry_run)
 
     def apply(plan: Plan) -> None:
-        steps, asks_for_dry_run = _parse(plan, patch)
+        groups, asks_for_dry_run = _parse(plan, patch)
         summary.dry_run |= asks_for_dry_run
-        if not steps:
+        if not groups:
             raise malformed("the patch changes no file")
-        for step in steps:
-            _take(plan, step, force)
+        take_all(plan, groups, force)
 
     return carry_out(context, summary, apply, confine=confine, hashes=if_sha256 or {}, output=output)
 
 
-def _parse(plan: Plan, patch: str | Sequence[Mapping[str, Any]]) -> tuple[list[Step], bool]:
-    def holds(path: str, text: str) -> bool:
-        return plan.exists(path) and text in map(str.strip, plan.text_of(plan.target(path)).text.split("\n"))
+def _parse(plan: Plan, patch: str | Sequence[Mapping[str, Any]]) -> tuple[list[list[Step]], bool]:
+    @cache
+    def lines_of(path: str) -> set[str]:
+        return {*map(str.strip, plan.text_of(plan.target(path)).lines())} if plan.exists(path) else set()
 
-    lines = _unwrapped(split_lines(patch.removeprefix("\ufeff"))) if isinstance(patch, str) else []
-    first = next(filter(None, map(str.strip, lines)), "")
+    text = ""
+    if isinstance(patch, str):
+        require_patch_size(len(patch), patch.count("\n"))
+        text = _unwrapped(patch.removeprefix("\ufeff"))
+    first = _first_line(text)
     if not isinstance(patch, str) or re.match(r"\{|\[\s*(?:$|[{\]])", first):
         from bee.workspace.patches.edits import parse_edits
 
-        return parse_edits("".join(lines) if isinstance(patch, str) else patch)
+        steps, asks_for_dry_run = parse_edits(text if isinstance(patch, str) else patch)
+        return [[step] for step in steps], asks_for_dry_run
     if not first:
         raise BeeError("empty-input", "the patch is empty: the upstream may have died")
-    if len(lines) == 1 and "\r" in first:
+    if "\r" in first and text.find("\n") in (-1, len(text) - 1):
         raise malformed("the patch's lines end in CR alone; save it with LF or CRLF")
     if first == BEGIN:
-        return parse_envelope([*map(without_end, lines)], holds), False
-    if not any(line.startswith(("diff --git ", "--- ")) for line in lines):
+        steps = parse_envelope([*map(without_end, _lines(text))], lambda path, line: line in lines_of(path))
+        return [[step] for step in steps], False
+    if not re.search("(?m)^(?:diff --git |--- )", text):
         raise malformed(f"expected {BEGIN} on the first line, a unified diff or JSON edits")
     from bee.workspace.patches.unified import parse_unified
 
-    if lines[-1].startswith("+") and not lines[-1].endswith("\n"):
-        plan.context.warn("unended-line", "the diff stops within an added line; check that it was not cut off")
-    return parse_unified(lines, plan.exists), False
+    return parse_unified(_lines(text), plan.exists, plan.context.warn), False
 
 
-def _unwrapped(lines: list[str]) -> list[str]:
+def _lines(text: str) -> list[str]:
+    return re.findall("[^\n]*\n|[^\n]+", text)
+
+
+def _first_line(text: str) -> str:
+    found = re.search(r"\S[^\n]*", text)
+    return found[0].rstrip() if found else ""
+
+
+def _unwrapped(text: str) -> str:
     """Without the here-document or the code fence around it. The other lines keep their numbers."""
-    filled = [index for index, line in enumerate(lines) if line.strip()]
-    opening = _OPENING.fullmatch(lines[filled[0]].strip()) if len(filled) > 1 else None
-    if opening and lines[filled[-1]].strip() == (opening["word"] or opening["fence"]):
-        return [line[len(without_end(line)) :] for line in lines[: filled[0] + 1]] + lines[filled[0] + 1 : filled[-1]]
-    return lines
-
-
-def _take(plan: Plan, step: Step, force: bool) -> None:
-    if isinstance(step, Add):
-        target = plan.vacant(step.path, force)
-        target.after = restyled(plan, target, step.text)
-        _set_executable(target, step.executable)
-    elif isinstance(step, Delete):
-        if step.hunks is not None:
-            file = plan.text_of(plan.existing(step.path))
-            if patched(plan.context, file, step.hunks):
-                raise BeeError("no-match", "the file holds more than the diff deletes; make the diff anew", file.path)
-        plan.delete(step.path)
-    elif isinstance(step, Append):
-        append(plan, step.path, step.text)
-    elif isinstance(step, Replace):
-        replace(plan, step.path, step.old_text, step.new_text, None)
-    else:
-        _update(plan, step, force)
-
-
-def _update(plan: Plan, step: Update, force: bool) -> None:
-    target = plan.existing(step.path)
-    if step.new_path and step.copies:
-        # git writes a copy against the original as it was before the whole diff.
-        original, target = target, plan.vacant(step.new_path, force)
-        target.after, target.mode = original.before, original.mode
-    if step.hunks:
-        file = plan.text_of(target)
-        for hunk in step.hunks:
-            file.require_room_for("".join(hunk.lines("+")))
-        content = file.encode(patched(plan.context, file, step.hunks))
-    else:
-        content = target.after or b""
-    if step.new_path and not step.copies:
-        plan.move(step.path, step.new_path, force)
-        target = plan.target(step.new_path)
-    target.after = content
-    _set_executable(target, step.executable)
-
-
-def _set_executable(target: Target, executable: bool | None) -> None:
-    if executable is not None:
-        mode = 0o644 if target.mode is None else target.mode
-        target.mode = mode | (mode & 0o444) >> 2 if executable else mode & ~0o111
+    if opening := _OPENING.fullmatch(first := _first_line(text)):
+        before, _, rest = text.partition(first)
+        inside, end, last = rest.rstrip().rpartition("\n")
+        if end and last.strip() == (opening["word"] or opening["fence"]):
+            return before + inside + end
+    return text

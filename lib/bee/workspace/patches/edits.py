@@ -1,6 +1,5 @@
 """Reading JSON edits."""
 
-import json
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
 
@@ -25,10 +24,12 @@ class _Edits(Struct, forbid_unknown_fields=True):
 def parse_edits(edits: str | Sequence[Mapping[str, Any]]) -> tuple[list[Step], bool]:
     """The steps, and whether a dry run is asked for. Text holds a list of edits, or an object with `edits`."""
     try:
-        value = json.loads(edits) if isinstance(edits, str) else list(edits)
-        document = msgspec.convert({"edits": value} if isinstance(value, list) else value, _Edits)
+        # Decoded by its types, so that reading stops at the first thing that is no edit.
+        kind = list[_Edit] | _Edits
+        value = msgspec.json.decode(edits, type=kind) if isinstance(edits, str) else msgspec.convert([*edits], kind)
     except (ValueError, RecursionError) as error:
         raise malformed(f"the JSON edits cannot be read: {error}") from None
+    document = _Edits(value) if isinstance(value, list) else value
     steps: list[Step] = []
     for number, edit in enumerate(document.edits, 1):
         if bool(edit.old_text) != (edit.action == "replace"):

@@ -19,6 +19,17 @@ class Delete(Struct):
     hunks: list[Hunk] | None = None
 
 
+class DiffFacts(Struct):
+    """What only a unified diff says of an update."""
+
+    # How git's hashes of the file start, before and after.
+    hashes: tuple[str, str] | None
+    # Whether it starts from nothing, so that the file need not exist.
+    may_create: bool
+    # Whether the diff ends within a line of its context.
+    is_unended: bool
+
+
 class Update(Struct):
     path: str
     hunks: list[Hunk] = []
@@ -26,6 +37,7 @@ class Update(Struct):
     # Whether the file stays at `path` as it was.
     copies: bool = False
     executable: bool | None = None
+    diff: DiffFacts | None = None
 
 
 class Append(Struct):

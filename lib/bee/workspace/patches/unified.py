@@ -1,131 +1,130 @@
-"""Reading unified diffs, as git, diff -u and models write them."""
+"""From a unified diff, as git, diff -u and models write it, to steps."""
 
-import os
 import re
 from collections.abc import Callable
-from typing import Any
 
-from unidiff.errors import UnidiffParseError
-from unidiff.patch import PatchSet
-
-from bee.stream.problems import BeeError
 from bee.workspace.hunks import Hunk
-from bee.workspace.patches.steps import Add, Delete, Step, Update, malformed
-from bee.workspace.textfile import end_of, without_end
+from bee.workspace.patches.naming import Named, named, paths_meant
+from bee.workspace.patches.sections import Section, read_sections, unquoted, unsupported
+from bee.workspace.patches.steps import Add, Delete, DiffFacts, Step, Update, malformed
+from bee.workspace.textfile import without_end
 
-_NOWHERE = "/dev/null"
-_ESCAPES = dict(zip(b'abfnrtv"\\', b'\a\b\f\n\r\t\v"\\', strict=True))
-_COUNTS = "correct the counts in its @@ line, or write a *** Begin Patch, which needs none"
+# git's hash of an empty file, with SHA-1 and with SHA-256.
+_EMPTY = (
+    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
+    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
+)
 
 
-def parse_unified(lines: list[str], exists: Callable[[str], bool]) -> list[Step]:
-    """The lines have their ends."""
+def parse_unified(
+    lines: list[str], exists: Callable[[str], bool], warn: Callable[[str, str], object]
+) -> list[list[Step]]:
+    """The steps, in groups that each start from the same files. The lines have their ends."""
     # A diff of a CRLF file has no CR in its own lines; one that was saved with CRLF has.
-    if any(line.startswith(("@@ -", "diff ")) and line.endswith("\r\n") for line in lines[:50]) and all(
-        line.endswith("\r\n") for line in lines[:-1]
-    ):
-        lines = [f"{without_end(line)}\n" for line in lines]
-    try:
-        files = PatchSet(lines)
-    except UnidiffParseError as error:
-        reason = str(error).strip()[:100]
-        raise malformed(f"the diff is damaged or cut off ({reason}); {_COUNTS}") from None
-    _require_nothing_stray(lines, files)
-    return [_step(file, exists) for file in files]
+    if all(line.endswith("\r\n") for line in lines[:-1]):
+        lines = [f"{without_end(line)}\n" if line.endswith("\n") else line for line in lines]
+    sections = read_sections(lines, warn)
+    staying = [section for section in sections if not _move_of(section)]
+    files = [named(section) for section in staying]
+    is_bare = any(it.sides and it.sides[0].name == it.sides[1].name for it in staying)
+    steps = map(_step, staying, files, paths_meant(files, is_bare, exists))
+    return _grouped([(it, _moving(it) if _move_of(it) else next(steps)) for it in sections])
 
 
-def _require_nothing_stray(lines: list[str], files: Any) -> None:
-    """The library takes what follows a hunk with too small counts for a comment, which would apply half of it."""
-    hunks = [[line.diff_line_no for line in hunk if line.diff_line_no] for file in files for hunk in file]
-    openers = {numbers[0] - 1 for numbers in hunks if numbers}
-    for number, line in enumerate(lines, 1):
-        if line.startswith("@@") and number not in openers:
-            raise malformed("expected a hunk such as @@ -1,3 +1,4 @@; or write a *** Begin Patch", number)
-    for numbers in filter(None, hunks):
-        after = numbers[-1]
-        while after < len(lines) and (not lines[after].strip() or lines[after].startswith("\\")):
-            after += 1
-        rest = "".join(lines[after : after + 2])
-        if re.match(r"[-+ ]", rest) and not re.match(r"--- .*\n\+\+\+ |-- \r?\n\d", rest):
-            raise malformed(f"the hunk is longer than it says; {_COUNTS}", after + 1)
+def _move_of(section: Section) -> str | None:
+    return next((kind for kind in ("rename", "copy") if f"{kind} from" in section.fields), None)
 
 
-def _step(file: Any, exists: Callable[[str], bool]) -> Step:
-    info = str(file.patch_info or "")
-    info = info[info.rfind("diff --git ") :] if "diff --git " in info else ""
-    old, new = _paths(file, info)
-    if file.is_binary_file or re.search(r"(?m)^(?:.* mode|index \S+) 1[26]0000$", info):
-        raise BeeError(
-            "unsupported", "the diff changes a binary file, a link or a submodule; use git apply", new or old
-        )
-    mode = re.search(r"(?m)^new (?:file )?mode (\d+)$", info)
-    executable = mode[1].endswith("755") if mode else None
-    hunks = [_hunk(hunk) for hunk in file]
-    moves = re.search(r"(?m)^(rename|copy) from ", info)
-    if not (hunks or moves or mode or "\ndeleted file" in info) or not (old or new):
-        raise malformed(f"the diff of {new or old} has no hunk; it may be cut off")
-    if not hunks and re.search(r"(?m)^index (?!0+\.\.e69de29|e69de29\w*\.\.0+$)", info):
-        raise malformed(f"the diff of {new or old} has no hunk; it may be cut off")
+def _moving(section: Section) -> Update:
+    kind = _move_of(section)
+    old, new = (unquoted(section.fields.get(f"{kind} {side}", "")) for side in ("from", "to"))
     if not new:
-        return Delete(old, hunks)
-    if moves:
-        return Update(old, hunks, new, moves[1] == "copy", executable)
-    path = _meant(old, new, exists) if old else new
-    if not old or (not exists(path) and len(hunks) == 1 and file[0].source_start == file[0].source_length == 0):
-        return Add(path, _added_text(hunks), executable or None)
-    return Update(path, hunks, executable=executable)
+        raise malformed(f"the diff of {old} has no `{kind} to`; it may be cut off", section.line)
+    step = _update(section, old)
+    step.new_path, step.copies = new, kind == "copy"
+    return step
 
 
-def _added_text(hunks: list[Hunk]) -> str:
-    if any(hunk.lines(" -") for hunk in hunks):
-        raise malformed("the diff of a new file can only add lines")
-    text = "".join(line for hunk in hunks for line in hunk.rewrite([], "\n"))
-    return text.removesuffix("\n") if hunks and hunks[-1].final_newline is False else text
+def _step(section: Section, file: Named, path: str) -> Add | Delete | Update:
+    step = _update(section, path)
+    if file.is_deleted:
+        if any(hunk.lines(" +") for hunk in step.hunks):
+            raise malformed("the diff of a deleted file can only remove lines", section.line)
+        return Delete(path, step.hunks)
+    if not file.is_created:
+        return step
+    if any(hunk.lines(" -") for hunk in step.hunks):
+        raise malformed("the diff of a new file can only add lines", section.line)
+    text = "".join(line + end for hunk in step.hunks for (_, line), end in zip(hunk.body, hunk.ends, strict=True))
+    return Add(path, text, step.executable)
 
 
-def _paths(file: Any, info: str) -> tuple[str, str]:
-    """Where the file was and will be; "" for nowhere."""
-    named = [re.search(rf"(?m)^(?:rename|copy) {side} (.+)$", info) for side in ("from", "to")]
-    if named[0] and named[1]:
-        return _unquoted(named[0][1]), _unquoted(named[1][1])
-    old, new = ("" if name == _NOWHERE else _unquoted(name) for name in (file.source_file, file.target_file))
-    # The second pair is git's diff.mnemonicPrefix.
-    for first, second in (("a", "b"), *([("cio", "iow")] if info else [])):
-        if re.match(rf"$|[{first}]/", old) and re.match(rf"$|[{second}]/", new):
-            return old[2:], new[2:]
-    return old, new
+def _update(section: Section, path: str) -> Update:
+    fields = section.fields
+    index = re.fullmatch(r"([0-9a-f]{4,})\.\.([0-9a-f]{4,})(?: (\d+))?", fields.get("index", ""))
+    modes = [value for name, value in fields.items() if name.endswith(" mode")]
+    if not all(re.fullmatch("1[026]0[0-7]{3}", mode) for mode in modes):
+        raise malformed(f"the diff of {path} gives no file's mode", section.line)
+    if any(mode.startswith(("12", "16")) for mode in [*modes, (index and index[3]) or ""]):
+        raise unsupported(path)
+    if not section.hunks and _needs_hunks(section, index):
+        raise malformed(f"the diff of {path} has no hunk; it may be cut off", section.line)
+    mode = fields.get("new mode") or fields.get("new file mode")
+    step = Update(path, section.hunks, executable=bool(int(mode, 8) & 0o100) if mode else None)
+    hashes = (index[1], index[2]) if index else None
+    step.diff = DiffFacts(hashes, section.was_empty and len(section.hunks) == 1, section.is_unended)
+    if index or (section.sides and section.sides[0].label):
+        for hunk in section.hunks:
+            _pin(hunk, section)
+    return step
 
 
-def _meant(old: str, new: str, exists: Callable[[str], bool]) -> str:
-    """diff -u names two files, such as a.py.orig and a.py, or old/a.py and new/a.py, and means one."""
-    candidates = sorted({old, new}, key=lambda path: (len(path), path != old))
-    if old != new and old.partition("/")[2] == new.partition("/")[2] != "":
-        candidates.append(new.partition("/")[2])
-    return next(filter(exists, candidates), new)
+def _needs_hunks(section: Section, index: re.Match[str] | None) -> bool:
+    fields = section.fields
+    if section.sides or ("old mode" in fields and "new mode" not in fields) or "dissimilarity index" in fields:
+        return True
+    if index:
+        return not all(not it.strip("0") or any(empty.startswith(it) for empty in _EMPTY) for it in index.group(1, 2))
+    if _move_of(section):
+        return fields.get("similarity index", "100%") != "100%"
+    return "similarity index" in fields or not fields.keys() & {"new mode", "new file mode", "deleted file mode"}
 
 
-def _unquoted(name: str) -> str:
-    """git writes unusual names as C strings."""
-    if not (len(name) > 1 and name[0] == name[-1] == '"'):
-        return name.rstrip()
-
-    def unescaped(found: re.Match[bytes]) -> bytes:
-        return bytes([int(found[1], 8) if len(found[1]) == 3 else _ESCAPES.get(found[1][0], found[1][0])])
-
-    return os.fsdecode(re.sub(rb"\\([0-3][0-7]{2}|.)", unescaped, name[1:-1].encode(errors="replace")))
+def _pin(hunk: Hunk, section: Section) -> None:
+    """A program writes context on both sides unless the file ends there. So its diff does not fit a second time."""
+    if all(sign == " " for sign, _ in hunk.body):
+        raise malformed("a hunk changes nothing; make the diff without --word-diff or colour", section.line)
+    has_before, has_after = hunk.body[0][0] == " ", hunk.body[-1][0] == " "
+    hunk.at_end |= has_before and not has_after and hunk is section.hunks[-1]
+    hunk.at_start = has_after and not has_before and hunk.start == 0
 
 
-def _hunk(parsed: Any) -> Hunk:
-    hunk = Hunk(start=parsed.source_start - bool(parsed.source_length))
-    for line in parsed:
-        if line.line_type == "\\" and hunk.body:
-            sign = hunk.body[-1][0]
-            hunk.at_end = True
-            if sign != " ":
-                hunk.final_newline = sign == "-" and hunk.final_newline is not False
-        elif line.line_type in (" ", "-", "+"):
-            # To diff, a file's BOM is part of its first line. The file keeps it.
-            is_first = parsed.source_length and 1 in (line.source_line_no, line.target_line_no)
-            hunk.body.append((line.line_type, without_end(line.value).removeprefix("\ufeff" if is_first else "")))
-            hunk.ends.append(end_of(line.value) or "\n")
-    return hunk
+def _grouped(steps: list[tuple[Section, Add | Delete | Update]]) -> list[list[Step]]:
+    """The parts of one diff do not see each other, so that files can swap names. Those of the next diff do.
+
+    Where no commit opens it, the next diff is known by a part that makes sense only after an earlier one.
+    """
+    groups: list[list[Step]] = []
+    written: set[str] = set()
+    removed: set[str] = set()
+    updated: set[str] = set()
+    commit = None
+    for section, step in steps:
+        kind, is_rewrite = _move_of(section), "dissimilarity index" in section.fields
+        path = (step.new_path if isinstance(step, Update) else None) or step.path
+        if kind:
+            # git copies from a file as it was, and with -B also moves one that is then written anew.
+            follows = path in written or (kind == "rename" and step.path in updated)
+        else:
+            follows = path in written or (path in removed and not (isinstance(step, Add) or is_rewrite))
+        if follows or section.commit != commit:
+            groups.append([])
+            written, removed, updated, commit = set(), set(), set(), section.commit
+        groups[-1].append(step)
+        if isinstance(step, Delete) or kind == "rename":
+            removed.add(step.path)
+        if not isinstance(step, Delete):
+            written.add(path)
+        if not (isinstance(step, Delete) or kind or is_rewrite):
+            updated.add(path)
+    return groups
