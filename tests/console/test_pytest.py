@@ -30,7 +30,7 @@ def test_each_failure_is_told_once_with_its_node_id(mode):
 
 def test_names_are_those_of_the_xml_report():
     test = leaders(read("pytest/fails-x"))[0]
-    assert (test["className"], test["name"]) == ("tests.test_cart.TestTotal", "test_sum[a - b.c]")
+    assert (test["class"], test["name"]) == ("tests.test_cart.TestTotal", "test_sum[a - b.c]")
 
 
 def test_qq_has_no_totals():
@@ -104,7 +104,7 @@ def test_a_file_that_cannot_be_collected_stands_for_its_tests():
         ("unfinished-timeout", "/srv/shop/more/test_slow.py:9", "Timeout: a test took too long"),
         ("fails-exit", "None:None", "Exit: no licence"),
         ("fails-usage", "None:None", "unrecognized arguments: --fast"),
-        ("fails-no-tests", "None:None", "6 deselected in 0.06s"),
+        ("fails-no-tests", "None:None", "no tests ran: 6 deselected"),
         ("fails-coverage", "None:None", "Required test coverage of 95% not reached. Total coverage: 71.43%"),
     ],
 )

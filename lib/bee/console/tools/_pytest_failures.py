@@ -34,7 +34,9 @@ class Mention(Struct):
 def failure_in(lines: list[str]) -> Result:
     text = "\n".join(line for line in lines if not re.match(r"\[gw\d+\] \w+ -- Python ", line)).strip("\n")
     if doctest := re.search(r"(?m)^(.+):(\d+|None): (?:DocTestFailure|UnexpectedException)$", text):
-        return doctest_failure(re.sub(r"(?m)^(?:\d{3,}|\?\?\?)(?: .*)?\n", "", text[: doctest.start()]), *doctest.groups())
+        return doctest_failure(
+            re.sub(r"(?m)^(?:\d{3,}|\?\?\?)(?: .*)?\n", "", text[: doctest.start()]), *doctest.groups()
+        )
     if missing := re.search(r"(?m)^E +((?:recursive dependency involving )?fixture '.*)\n> +available fixtures", text):
         place = re.search(r"(?m)^(.+):(\d+)\Z", text)
         return Result(message=missing[1], file=place[1] if place else "", line=place[2] if place else "")

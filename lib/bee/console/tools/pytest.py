@@ -47,6 +47,7 @@ class Pytest(Reader):
     def _reset(self) -> None:
         self._failed, self._errors = Failures(), Failures()
         self._part = ""
+        self._is_empty = False
         self._has_banner = self._is_running = self._has_failed = self._is_captured = self._is_through = False
 
     def _run_on(self, *, sure: bool = False) -> None:
@@ -84,7 +85,7 @@ class Pytest(Reader):
 
     @rule(r"(?:collecting \.\.\. )?collected 0 items|\d+ workers? \[0 items\]")
     def nothing_collected(self, _found: re.Match[str], _lines: Lines) -> bool:
-        self._has_failed |= self._has_banner
+        self._is_empty = self._has_banner
         return NOT_MINE
 
     @rule(r"-+ live log \w+ -+$|bringing up nodes\.\.\.$")
@@ -101,7 +102,11 @@ class Pytest(Reader):
         self._has_failed |= "F" in found[1] or "E" in found[1]
         done, _, whole = found[2].partition("/")
         self._is_through = done in ("100%", whole)
-        if self._is_through and not self._has_failed and not _ahead(lines, _TOTALS, unless=f"{_START}|{_QUIET_PROGRESS}"):
+        if (
+            self._is_through
+            and not self._has_failed
+            and not _ahead(lines, _TOTALS, unless=f"{_START}|{_QUIET_PROGRESS}")
+        ):
             self._end(None, None)
 
     @rule(r"(?P<id>[^\s:]++::\S.*?) (?P<word>FAILED|ERROR)(?: +\[ *[\d%/]+\])?$")
@@ -195,7 +200,11 @@ class Pytest(Reader):
         if not (self._part.startswith("short") or (not self._is_running and ".py::" in found[2])):
             return NOT_MINE
         node_id, message = found[2], found[3] or ""
-        if "[" in node_id and message.count("]") > message.count("[") and (rest := re.match(r"(.*?\])(?: - |$)", message)):
+        if (
+            "[" in node_id
+            and message.count("]") > message.count("[")
+            and (rest := re.match(r"(.*?\])(?: - |$)", message))
+        ):
             # The dash was in a parameter.
             node_id, message = f"{node_id} - {rest[1]}", message[rest.end() :]
         message = "\n".join([message, *lines.take_while(r"\s|assert ", blanks=True)])
@@ -207,7 +216,7 @@ class Pytest(Reader):
     def figures(self, found: re.Match[str], lines: Lines) -> bool | None:
         if self._has_banner and self._is_captured and not lines.text.startswith("=") and len(lines.text) < 70:
             return None
-        return self._count(found[1])
+        return self._count(found[1].partition(" in ")[0])
 
     @rule(r"Results \(\d+\.\d+s(?: \(.*\))?\):$")
     def figures_of_sugar(self, _found: re.Match[str], lines: Lines) -> bool | None:
@@ -219,7 +228,12 @@ class Pytest(Reader):
         figures = {word: int(number) for number, word in re.findall(r"(\d+) ((?:subtests )?[a-z]+)", said)}
         failed = sum(figures.get(word, 0) for word in ("failed", "error", "errors", "subtests failed"))
         passed, skipped = figures.get("passed", 0), figures.get("skipped", 0) + figures.get("xfailed", 0)
-        self._has_failed |= not (passed or skipped or figures.keys() & {"xpassed", "test", "tests"})
+        is_empty = self._is_empty or not (passed or skipped or figures.keys() & {"xpassed", "test", "tests"})
+        if is_empty and not (failed or self._has_failed):
+            self._has_failed = True
+            self.run_error(
+                Result(self.name, message=f"no tests ran: {said}" if figures else "no tests ran"), self.lines.above(0)
+            )
         self._end(passed, failed, skipped)
         return None
 
@@ -287,7 +301,10 @@ def _is_trace(lines: Lines, is_expected: bool, title: str) -> bool:
 def _ends_output(text: str, is_failure: bool) -> bool:
     if text.endswith(TRACEBACK):
         return is_failure
-    return re.match(r"=+ (?:warnings summary|slowest|tests coverage)|!+ .* !+$|-+ coverage: |FAIL Required", text) is not None
+    return (
+        re.match(r"=+ (?:warnings summary|slowest|tests coverage)|!+ .* !+$|-+ coverage: |FAIL Required", text)
+        is not None
+    )
 
 
 READER = Pytest
