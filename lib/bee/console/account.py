@@ -68,7 +68,7 @@ class Account:
             self._begin(key, reader.name, report)
         elif isinstance(report, Ended):
             self._end(self._runs.pop(key, None), reader.name, report)
-        elif report.kind != "test" and key not in self._runs and (run := self._run_around(lane)):
+        elif report.kind != "test" and (report.echo or key not in self._runs) and (run := self._run_around(lane)):
             run.aside.append(report)
         else:
             self._add(report)
@@ -101,7 +101,8 @@ class Account:
             said = " ".join(" ".join(text.strip("=- ").split()) for _, text in ended.block.lines[:3])
             self._add(Told("run-error", ended.block, Result(tool, message=said or "the run failed")))
             self.has_unexplained = True
-        self._count(ended)
+        if ended.has_tests:
+            self._count(ended)
         self.has_verdict = True
         self.totals_lines = [*self.totals_lines, *(line for line in ended.block.lines if line[1].strip())][-_KEPT:]
         if run:
@@ -145,7 +146,7 @@ class Account:
             return self._rank_of_echo(told.block, told.above)
         if told.diagnostic and not told.fails:
             return RANK_OF_LEVEL[told.diagnostic.level]
-        if told.diagnostic and told.diagnostic.level != "error":
+        if told.diagnostic and (told.follows or told.diagnostic.level != "error"):
             return Rank.ASIDE
         if not told.fails:
             return Rank.WARNING

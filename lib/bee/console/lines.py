@@ -23,7 +23,7 @@ _STAMP = (
 _LANE = (
     r"(#\d+) \d+\.\d+(?: |$)"
     r"|([A-Za-z][\w.-]*[-_.]\d+) *+\|(?: |$)|([a-z][\w.-]+)  ++\|(?: |$)"
-    r"|\[(?!(?:info|warn|warning|error|debug|trace|success)\])([a-z\d@][\w@:./-]*+)(?<!\d\d\d\d)\](?: |$)"
+    r"|\[(?!(?:info|warn|warning|error|debug|trace|success|gw\d+)\])([a-z\d@][\w@:./-]*+)(?<!\d\d\d\d)\](?: |$)"
     r"|((?:@[\w.-]+/)?[a-z][\w-]*+:[a-z][a-z\d:_-]*+)(?<=:)(?: |$)"
     r"|((?:\.\.\.)?[\w.-]*+/[\w./-]++ (?:test|build|lint|check|typecheck)[\w:-]*+)(?<=:)(?: |$)"
 )

@@ -38,6 +38,7 @@ class Told(Struct, omit_defaults=True):
     # For an echo, the lines above it that no reader took.
     above: Block | None = None
     is_fallback: bool = False
+    follows: bool = False
 
 
 class Begun(Struct):
@@ -52,6 +53,7 @@ class Ended(Struct):
     failed: int | None
     skipped: int | None
     ok: bool
+    has_tests: bool = True
 
 
 Report = Told | Begun | Ended
@@ -114,6 +116,10 @@ class Reader:
         """
         self.reports.append(Ended(self.lines.block(), passed, failed, skipped, ok and not failed))
 
+    def end(self, *, ok: bool) -> None:
+        """A build ends. It has no figures, and leaves those of the test runs in it as they are."""
+        self.reports.append(Ended(self.lines.block(), None, None, None, ok, has_tests=False))
+
     def test(self, result: Result, block: Block | None = None) -> None:
         """A failed test. Give all that the tool says of it as `trace`, and `message` unless the trace ends with it."""
         self._tell("test", block, result=result, fails=result.outcome in ("failed", "unknown"))
@@ -137,11 +143,15 @@ class Reader:
         *,
         block: Block | None = None,
         fails: bool = False,
+        follows: bool = False,
     ) -> None:
-        """The message's first line must stand alone, and tell one cause from another. An error always `fails`."""
+        """The message's first line must stand alone, and tell one cause from another. An error always `fails`.
+
+        One that probably `follows` from an earlier error comes after all first errors.
+        """
         record = Diagnostic(rule or None, level, message.strip(), path or None, _counted_from_1(line))
         record.column = _counted_from_1(column)
-        self._tell("diagnostic", block, diagnostic=record, fails=fails or level == "error")
+        self._tell("diagnostic", block, diagnostic=record, fails=fails or level == "error", follows=follows)
 
     def _tell(self, kind: Kind, block: Block | None, **fields: Any) -> None:
         self.reports.append(Told(kind, block or self.lines.block(), is_fallback=self.is_fallback, **fields))

@@ -144,8 +144,9 @@ class Diagnosis:
                 "\n".join(said[-1:] if said and re.match(r"\s*(?:Syntax|Indentation|Tab)Error", said[-1]) else said)
             ).strip()
         if self.trace.language == "python":
-            last = max((index for index, line in enumerate(lines) if line.startswith(" ")), default=-1)
-            return "\n".join(lines[last + 1 :]).strip()
+            frame = max((at for at, line in enumerate(lines) if line.lstrip().startswith('File "')), default=-1)
+            start = next((at for at in range(frame + 1, len(lines)) if lines[at][:1].strip()), len(lines))
+            return "\n".join(lines[start:]).strip()
         said = []
         for line in lines:
             if re.match(_FRAME_START, line) and said:

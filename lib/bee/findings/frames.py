@@ -2,39 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from itertools import pairwise
 
 from msgspec import Struct
 
+from bee.findings.libraries import DOTNET_LIBRARIES, JVM_LIBRARIES, is_library_path
+
 _LONGEST_FRAME = 2000
 CHAINED = ("During handling of the above exception", "The above exception was the direct cause")
-_GO_LIBRARY = (
-    "bufio|bytes|compress|container|context|crypto|database|encoding|errors|flag|fmt|go|hash|html|image|internal|io"
-    "|iter|log|maps|math|mime|net|os|path|reflect|regexp|runtime|slices|sort|strconv|strings|sync|syscall|testing|text"
-    "|time|unicode"
-)
-_LIBRARY_PATH = (
-    r"(?:^|[\\/])(?:site-packages|dist-packages|node_modules|vendor|_pytest|\.cargo|\.rustup|rustlib|\.nuget|gems"
-    r"|\.rbenv|\.rvm|lib[\\/](?:python|pypy|ruby)[\d.]*t?|python[\d.]*[\\/]lib|pkg[\\/]mod|rustc[\\/][0-9a-f]{8,}"
-    rf"|(?:go(?:lang)?[\d.-]*|libexec|x64|toolchain[^\\/]*)[\\/]src[\\/](?:{_GO_LIBRARY}))[\\/]"
-    r"|^(?:node:|internal/.*\.js$|<|phar:|/usr/(?:local/)?(?:bin|include|share/(?:php|ruby|nodejs))/|_testmain\.go"
-    r"|(?:runtime(?:/debug)?|testing|reflect|sync|strings|strconv|bytes|fmt|sort|slices|time|net/http|encoding/json)"
-    r"/\w+\.go$|/?(?:\./)?library/(?:std|core|alloc|test)/|(?:src/)?lib(?:core|std|alloc)/)"
-)
-_DOTNET_LIBRARIES = (
-    "System.", "Microsoft.", "NUnit.", "Xunit.", "FluentAssertions.", "AwesomeAssertions.", "Shouldly.", "Moq.",
-    "NSubstitute.", "Castle.", "TechTalk.", "Reqnroll.", "NFluent.", "Newtonsoft.", "UnityEngine.", "TUnit.",
-    "Expecto.", "FsUnit.", "Fixie.", "OpenQA.", "InvokeStub_", "lambda_method",
-)  # fmt: skip
-_JVM_LIBRARIES = (
-    "java.", "javax.", "jakarta.", "jdk.", "sun.", "com.sun.", "junit.", "org.junit.", "org.opentest4j.",
-    "org.testng.", "org.assertj.", "org.hamcrest.", "org.mockito.", "org.gradle.", "worker.org.gradle.",
-    "org.apache.maven.", "org.apache.tools.ant.", "org.springframework.", "org.scalatest.", "org.spockframework.",
-    "org.codehaus.groovy.", "groovy.", "scala.", "kotlin.", "kotlinx.", "io.kotest.", "com.google.common.",
-    "com.fasterxml.", "net.bytebuddy.", "android.", "androidx.", "org.robolectric.", "clojure.", "munit.",
-    "org.hibernate.", "org.apache.commons.", "org.codehaus.surefire.", "org.eclipse.jetty.", "io.netty.", "reactor.",
-)  # fmt: skip
 _TEST_CODE = r"(?:(?<![A-Za-z])(?:conf)?(?:test|spec)|Test|Spec|TEST)(?:s|ing)?(?![a-z])"
 _SUPPORT_CODE = r"(?i)helper|util|support|conftest|setup"
 
@@ -58,18 +33,13 @@ class Trace(Struct):
 _Reader = Callable[[list[str]], Iterator[Frame]]
 
 
-@lru_cache(maxsize=4096)
-def _is_library_path(path: str) -> bool:
-    return re.search(_LIBRARY_PATH, path.lower()) is not None
-
-
 def _frames(pattern: str, lines: list[str], libraries: tuple[str, ...] = ()) -> Iterator[Frame]:
     search = re.compile(pattern).search
     for text in lines:
         if found := search(text):
             parts = found.groupdict("")
             path, symbol = parts["path"].strip(), parts.get("symbol", "")
-            library = symbol.startswith(libraries) or _is_library_path(path)
+            library = symbol.startswith(libraries) or is_library_path(path)
             if len(parts["line"]) < 10 and int(parts["line"]):
                 yield Frame(path, int(parts["line"]), text.strip(), symbol, library)
 
@@ -80,7 +50,7 @@ def _dotnet(lines: list[str]) -> Iterator[Frame]:
         r"^\s*(?:\S+ )?(?P<symbol>[^\s(]+) ?\(.*\)(?: \[0x\w+\])?(?: \S+ | ?位置 ?)"
         r"(?P<path>\S.*\.(?:cs|fs|fsx|vb|cshtml|razor|feature|xaml|cpp|ps1)):(?:[^\d:]{1,12} ?)?(?P<line>\d+)\W*$"
     )
-    return _frames(pattern, lines, _DOTNET_LIBRARIES)
+    return _frames(pattern, lines, DOTNET_LIBRARIES)
 
 
 def _jvm(lines: list[str]) -> Iterator[Frame]:
@@ -95,7 +65,7 @@ def _jvm(lines: list[str]) -> Iterator[Frame]:
             sections.append([])
         sections[-1].append(line)
     for section in reversed(sections):
-        yield from _frames(pattern, section, _JVM_LIBRARIES)
+        yield from _frames(pattern, section, JVM_LIBRARIES)
 
 
 def _pytest(lines: list[str]) -> Iterator[Frame]:
@@ -161,7 +131,8 @@ def _ruby(lines: list[str]) -> Iterator[Frame]:
 def _other(lines: list[str]) -> Iterator[Frame]:
     # Catch2, GoogleTest, Swift, Ruby, and compilers.
     pattern = (
-        r"(?:^\s*(?:at |# )?|\[)(?P<path>(?:[A-Za-z]:)?[\w./\\~@+-]+\.(?:c|cc|cpp|cxx|h|hpp|m|mm|swift|rb|exs?|dart"
+        r"(?:^\s*(?:at |# )?|\[)(?P<path>(?:[A-Za-z]:)?[\w./\\~@+-]+\.(?:c|cc|cpp|cxx|h|hpp|hh|hxx|cu|inl|ipp|tcc|m|mm"
+        r"|swift|rb|exs?|dart"
         r"|lua|[cm]?[jt]sx?|json|py|cs|sh|bats))[:(](?P<line>\d+)\b"
     )
     return _frames(pattern, lines)

@@ -27,13 +27,15 @@ _LEGEND = r"(?:([-+])+ ?((?i:expected|actual|received))(?: [-+] \d+$| |$))"
 _FILLER = (
     r"\?[ ^+\-]*$|[\^~↑↓ -]+(?:\(pos \d+\))?$|@@|Use -v+ to get|(?:Full d|D)iff(?: ?:|erence:)?$"
     r"|\.\.\.(?:Full output truncated.*)?$|\(compared using \S+\)$|Omitting \d+ identical|Error Trace:|Test: +\S+$"
-    r"|\.\.\. (?:Lines skipped|Skipped lines)"
+    r"|\.\.\. (?:Lines skipped|Skipped lines)|Multiple Failures \(\d+ failures?\)$"
+    r"|First differing element \d+:|Diff is \d+ characters long"
 )
 _PREAMBLE = (
     r"expect\(\w*(?:\.\w+\(\))?\)[.\w]+\(.*\)(?: //.*)?$|Expected values to be [\w -]+:$"
     r"|Expected equality of these values:$"
     r"|Failed asserting that two \w+ are \w+\.$|assertion (?:`left \S+ right` failed|failed: `\(left \S+ right\)`)$"
     r"|Assert\.\w+\(\) Failure(?:: \w+ differ)?$|Failure/Error:|(?:Error: +)?Not equal:$|Differing items:$"
+    r"|(?:Assert\w+|MultipleFailuresError):$"
     r"|(?:\S+|unknown file): Failure$|Assert\.That\(.*\)$|(?:Expected s|S)tring length.* Strings differ at index \d+\.$"
 )
 _LABEL = (
