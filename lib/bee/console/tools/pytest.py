@@ -8,7 +8,7 @@ import re
 from bee.console.lines import Lines
 from bee.console.reader import NOT_MINE, Reader, rule
 from bee.console.tools._pytest_failures import Failures, Mention, Section, failure_in
-from bee.console.tools._python import TRACEBACK
+from bee.console.tools._python import TRACEBACK, comes
 from bee.findings.result import Result
 
 _START = r"=+ test session starts =+$|Test session starts \(platform: "
@@ -73,7 +73,7 @@ class Pytest(Reader):
 
     @rule(_START)
     def start(self, _found: re.Match[str], lines: Lines) -> None:
-        if self._is_captured and (self._has_banner or self._has_failed or _ahead(lines, r"rootdir: .*pytest-of-", 5)):
+        if self._is_captured and (self._has_banner or self._has_failed or comes(lines, r"rootdir: .*pytest-of-", 5)):
             # A test ran pytest itself.
             lines.take_until(_TOTALS)
             lines.take()
@@ -105,7 +105,7 @@ class Pytest(Reader):
         if (
             self._is_through
             and not self._has_failed
-            and not _ahead(lines, _TOTALS, unless=f"{_START}|{_QUIET_PROGRESS}")
+            and not comes(lines, _TOTALS, unless=f"{_START}|{_QUIET_PROGRESS}")
         ):
             self._end(None, None)
 
@@ -167,9 +167,9 @@ class Pytest(Reader):
     @rule(r"E   +\S")
     def fragment(self, _found: re.Match[str], lines: Lines) -> bool | None:
         """The end of a section whose title is cut off."""
-        if self._is_running or not _ahead(lines, f"{_PARTS}|{_TOTALS}", unless=_START):
+        if self._is_running or not comes(lines, f"{_PARTS}|{_TOTALS}", unless=_START):
             return NOT_MINE
-        before, is_error = lines.take_before(50), _ahead(lines, r"=+ FAILURES =", unless=_TOTALS)
+        before, is_error = lines.take_before(50), comes(lines, r"=+ FAILURES =", unless=_TOTALS)
         body = [*before, lines.text, *lines.take_until(f"{_ENDS_SECTION}|{_CAPTURED}")]
         self._run_on()
         self._part, self._has_failed = "FAILURES", True
@@ -183,7 +183,7 @@ class Pytest(Reader):
             return NOT_MINE
         self._is_captured = bool(self._part)
         is_failure = self._part in ("ERRORS", "FAILURES", "")
-        if is_failure or self._has_banner or _ahead(lines, f"{_PARTS}|{_TOTALS}"):
+        if is_failure or self._has_banner or comes(lines, f"{_PARTS}|{_TOTALS}"):
             ends = re.compile(f"{_START}|{_TITLE}|{_PARTS}|{_TOTALS}" if self._part else _ENDS_SECTION).match
             lines.take_until(lambda text: ends(text) or _ends_output(text, is_failure))
         return None
@@ -191,7 +191,7 @@ class Pytest(Reader):
     @rule(r"=+ (?:warnings summary(?: \(final\))?|slowest (?:\d+ )?(?:test )?durations) =+$")
     def remarks(self, _found: re.Match[str], lines: Lines) -> None:
         self._is_captured = False
-        if _ahead(lines, r"-- Docs: ", unless=_ENDS_SECTION):
+        if comes(lines, r"-- Docs: ", unless=_ENDS_SECTION):
             lines.take_until(r"-- Docs: ")
         lines.take_while(r"-- Docs: |\d+\.\d+s (?:call|setup|teardown) |\(\d+ durations < ", blanks=True)
 
@@ -280,22 +280,11 @@ class Pytest(Reader):
         self._fail(Result(message="Timeout: a test took too long", trace="\n".join(lines.take_while(r"\s"))))
 
 
-def _ahead(lines: Lines, pattern: str, most: int = 5000, *, unless: str = "(?!)") -> bool:
-    """Whether a line that matches comes, before any that matches `unless`."""
-    wanted, barred = re.compile(pattern).match, re.compile(unless).match
-    for offset in range(most):
-        if (text := lines.peek(offset)) is None:
-            break
-        if wanted(text) or barred(text):
-            return bool(wanted(text))
-    return False
-
-
 def _is_trace(lines: Lines, is_expected: bool, title: str) -> bool:
     """Other tools underline titles in the same way, and so may a test's own output."""
     if is_expected and re.match(r"ERROR |\[doctest\] |[\w./]*(?i:test)", title):
         return True
-    return _ahead(lines, r"E   |\S+\.py:\d+: (?:in \S+|\w+)$", 500, unless=f"{_ENDS_SECTION}|{_CAPTURED}")
+    return comes(lines, r"E   |\S+\.py:\d+: (?:in \S+|\w+)$", 500, unless=f"{_ENDS_SECTION}|{_CAPTURED}")
 
 
 def _ends_output(text: str, is_failure: bool) -> bool:
