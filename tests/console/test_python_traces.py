@@ -41,7 +41,9 @@ def test_a_trace_without_its_start_or_its_end_still_fails():
     assert causes(run("log", stdin=b"".join(lines[:-1]))) == [(NO_RATE[0], "a traceback is cut off")]
 
 
-@pytest.mark.parametrize(("said", "exit_code"), [(b"INFO order 7", 1), (b"DEBUG lookup failed", 0), (b"ERROR WARNING", 1)])
+@pytest.mark.parametrize(
+    ("said", "exit_code"), [(b"INFO order 7", 1), (b"DEBUG lookup failed", 0), (b"ERROR WARNING", 1)]
+)
 def test_the_level_above_a_caught_trace(said, exit_code):
     trace = captured("python_traces/fails-thread").partition(b"\n")[2]
     assert run("log", stdin=said + b"\n" + trace).exit_code == exit_code

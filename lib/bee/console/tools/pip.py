@@ -8,7 +8,8 @@ from bee.findings.result import Result
 
 _FAILURES = (
     r"Could not (?:open (?:requirements|constraint) file|install packages due to|install requirement)"
-    r"|Invalid requirement: |Package '\S+' requires a different Python|THESE PACKAGES DO NOT MATCH|Hashes are required in"
+    r"|Invalid requirement: "
+    r"|Package '\S+' requires a different Python|THESE PACKAGES DO NOT MATCH|Hashes are required in"
     r"|\S+ is not a (?:supported wheel|valid (?:wheel filename|editable requirement))|Directory .* is not installable"
     r"|\S+ does not appear to be a Python project|Cannot uninstall |You must give at least one requirement"
     r"|In --require-hashes|Double requirement given|HTTP error \d+ while getting|Could not find an activated virtualenv"

@@ -35,7 +35,8 @@ class Pylint(Reader):
             return NOT_MINE
         said = [found["message"]]
         if re.match(_QUOTING, said[0]):
-            said += lines.take(next((at + 1 for at in range(200) if re.search(_SYMBOL, lines.peek(at) or "")), 0))
+            end = next((at for at in range(200) if re.search(_SYMBOL, lines.peek(at) or "")), None)
+            said += [] if end is None or re.match(_PLACE, lines.peek(end) or "") else lines.take(end + 1)
         message = "\n".join(said)
         symbol = re.search(_SYMBOL, message)
         self.diagnostic(

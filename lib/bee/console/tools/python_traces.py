@@ -17,7 +17,9 @@ _IGNORED = r"Exception ignored |--- Logging error ---$|Error processing line \d+
 # These runners print no start, so only what follows shows that a test logged the trace.
 _END_OF_RUN = r"Ran \d+ tests? in \d|\d+ (?:passed|failed)\b.* in \d+\.\d+s"
 _NEXT_COMMAND = r"=+ test session starts|[$+>] |##\[|make\b|\S*python[\d.]* |pytest\b"
-_THREAD_DUMP = r"(?:Current t|T)hread 0x|Stack \(most|  (?:File |\.\.\.|<no Py|Garbage)|Extension modules|Python runtime"
+_THREAD_DUMP = (
+    r"(?:Current t|T)hread 0x|Stack \(most|  (?:File |\.\.\.|<no Py|Garbage)|Extension modules|Python runtime"
+)
 _MOST_LINES_SEARCHED = 50_000
 
 

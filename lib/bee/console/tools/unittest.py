@@ -79,7 +79,8 @@ class Unittest(Reader):
             result = Result(message="unexpected success")
         else:
             lines.take((rule_at or 0) + 1)
-            result = _failure_in("\n".join(lines.take(_length_of_failure(lines))))
+            length = _length_of_failure(lines)
+            result = _failure_in("\n".join(lines.take(length)) if length else "")
         _name(result, found[2])
         test = found[2].partition(") ")[0].removesuffix(")")
         self._extra += test == self._last_test or result.name in _FIXTURES
