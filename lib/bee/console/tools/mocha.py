@@ -1,0 +1,95 @@
+"""Mocha's reporters that end with `N passing`: spec, dot, list, progress and min."""
+
+import re
+
+from bee.console.lines import Lines
+from bee.console.reader import NOT_MINE, Ended, Reader, rule
+from bee.console.tools._javascript import FRAME, failure, tally
+
+_LONGEST_TITLE = 30
+
+
+class Mocha(Reader):
+    """The totals come first, and are held until the failures that they announce have been read."""
+
+    name = "mocha"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._ending: Ended | None = None
+        self._listed = 0
+
+    @rule(r"(?:  )+(?P<mark>[✔✓√]) (?!.*\(\d+\.\d+ms\)(?: # .*)?$)\S")
+    def passed(self, found: re.Match[str], lines: Lines) -> None:
+        # Many tools print ticks. Only Mocha starts with two empty lines above its first suite's title.
+        above = lines.before(len(found[0]) // 2 + 1)
+        is_start = above[:2] == ["", ""] and all(line.startswith("  ") for line in above[2:])
+        self.running(sure=is_start and len(above) > 2 and found["mark"] == "✔")
+
+    @rule(r"  \d+ passing \(\d+m?[smhd]\)$")
+    def summary(self, _found: re.Match[str], lines: Lines) -> None:
+        self.finish()
+        self.running()
+        counts = tally(" ".join([lines.text, *lines.take_while(r"  \d+ (?:pending|failing)$")]))
+        failed = counts.get("failing", 0)
+        self._ending, self._listed = Ended(lines.block(), counts["passing"], failed, counts.get("pending"), not failed), 0
+        if not failed:
+            self.finish()
+
+    def finish(self) -> None:
+        if self._ending:
+            self.reports.append(self._ending)
+        self._ending = None
+
+    @rule(r"  (?P<number>\d+)\)(?: (?P<title>.*))?$")
+    def failed(self, found: re.Match[str], lines: Lines) -> bool | None:
+        if not self._ending or int(found["number"]) <= self._listed:
+            return NOT_MINE
+        self._listed = int(found["number"])
+        titles = _titles(found["title"] or "", lines)
+        result = failure(" > ".join(titles), lines.take(_length_of_error(lines, self._listed + 1)))
+        result.message = _with_one_diff(result.message.removeprefix("Uncaught "))
+        is_hook = re.match(r'"(?:before|after) (?:all|each)" hook', titles[-1] if titles else "")
+        result.runner = "" if is_hook else "jest"
+        self.test(result)
+        if self._listed == self._ending.failed:
+            self.finish()
+        return None
+
+    @rule(r"Error: No test files found(?::|$)")
+    def no_tests(self, _found: re.Match[str], lines: Lines) -> None:
+        self.run_error(failure(self.name, [lines.text.removeprefix("Error: ")]))
+
+
+def _titles(first: str, lines: Lines) -> list[str]:
+    """Each is indented further than its suite's, and the last ends with a colon."""
+    titles = [first]
+    while len(titles) < _LONGEST_TITLE and (line := lines.peek()) is not None:
+        is_deeper = line.startswith(" " * (5 + 2 * len(titles)))
+        if titles[-1].endswith(":") and not is_deeper:
+            break
+        titles += lines.take()
+    titles[-1] = titles[-1].removesuffix(":")
+    return [title.strip() for title in titles if title.strip()]
+
+
+def _length_of_error(lines: Lines, next_number: int) -> int:
+    """A message may have empty and unindented lines, so it ends only after its frames, or with the list."""
+    count = blanks = 0
+    was_frame = False
+    while (line := lines.peek(count)) is not None and not line.startswith(f"  {next_number})"):
+        blanks = 0 if line else blanks + 1
+        if blanks and (was_frame or blanks > 2):
+            break
+        was_frame = re.match(FRAME, line) is not None
+        count += 1
+    return count
+
+
+def _with_one_diff(message: str) -> str:
+    """Node's assertions have a diff of their own, to which Mocha adds one with the signs the other way round."""
+    own, _, _ = message.partition("      + expected - actual")
+    return own.strip() if re.search(r"(?m)^\+ actual - expected|^\S.* !== ", own) else message
+
+
+READER = Mocha
