@@ -50,7 +50,9 @@ def from_yaml(name: str, fields: dict[str, str]) -> Result:
         fields, said = fields | inner, _unquoted(inner["message"])
     # Node leaves out the `at`, and tape repeats the test's name above the frames.
     stack = [line.strip().removeprefix("at ") for line in fields.get("stack", "").split("\n")]
-    frames = [f"    at {line}" for line in [*stack, _unquoted(fields.get("at", ""))] if re.search(r":\d+:\d+\)?$", line)]
+    frames = [
+        f"    at {line}" for line in [*stack, _unquoted(fields.get("at", ""))] if re.search(r":\d+:\d+\)?$", line)
+    ]
     if fields.get("operator") in ("error", "fail") and re.match(ERROR_NAME, stack[0]):
         said = said or stack[0]
     elif "failureType" not in fields:
@@ -76,7 +78,7 @@ def from_comments(name: str, comments: list[str]) -> Result:
         for index, line in enumerate(comments):
             if place := re.search(r"(?:at|in) (.+) (?:at )?line (\d+)\.$", line):
                 said = textwrap.dedent("\n".join(comments[index + 1 :]))
-                return Result(name, message=re.sub(r"(?m)^ *\$(got|expected)(?=->)", r"\1: $", said), file=place[1], line=place[2])
+                return Result(name, message=said, file=place[1], line=place[2])
     return failure(name, comments)
 
 

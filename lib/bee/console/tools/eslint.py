@@ -35,7 +35,9 @@ class Eslint(Reader):
         self.diagnostic(level_of(found["level"]), message, self._path, found["line"], found["column"], name)
         return None
 
-    @rule(rf"(?P<path>(?:[A-Za-z]:)?[^\s:]++):{_PLACE}: (?P<message>.+) \[(?P<level>Error|Warning)(?:/(?P<rule>\S+))?\]$")
+    @rule(
+        rf"(?P<path>(?:[A-Za-z]:)?[^\s:]++):{_PLACE}: (?P<message>.+) \[(?P<level>Error|Warning)(?:/(?P<rule>\S+))?\]$"
+    )
     @rule(
         r"(?P<path>(?:[A-Za-z]:)?[^\s:]++): line (?P<line>\d+), col (?P<column>\d+), (?P<level>Error|Warning) - "
         r"(?P<message>.+?)(?: \((?P<rule>[\w@/-]+)\))?$"

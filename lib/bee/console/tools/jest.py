@@ -56,8 +56,9 @@ class Jest(Reader):
     def _failure(self, name: str, body: list[str]) -> Result:
         # A page of advice precedes a syntax error.
         result = failure(name, body[body.index("    Details:") + 1 :] if _is_advice(body) else body)
-        # What is no Error, such as a timeout, is given again as its own cause, with the frames.
-        result.trace = re.sub(r"(?m)^Caused by: thrown: .*\n?", "", result.trace)
+        # What is no Error, such as a timeout, is given again as its own cause, with the frames that declared the test.
+        if result.message.startswith("thrown: "):
+            result.trace = re.sub(r"(?m)^(?:Caused by: thrown: |    at (?:\w+\.)?describe\b).*\n?", "", result.trace)
         result.file = self._file
         return result
 
@@ -118,7 +119,9 @@ def _is_advice(body: list[str]) -> bool:
 def _is_last(lines: Lines) -> bool:
     """With --silent there is no closing line, but then no more of the run follows either."""
     following = "\n".join(lines.peek(offset) or "" for offset in range(4))
-    return "Ran all test suites" in following or not re.search(r"(?m)^ ?(?:RUNS|PASS|FAIL) |^Test Suites: |█", following)
+    return "Ran all test suites" in following or not re.search(
+        r"(?m)^ ?(?:RUNS|PASS|FAIL) |^Test Suites: |█", following
+    )
 
 
 READER = Jest

@@ -32,7 +32,10 @@ class Mocha(Reader):
         self.running()
         counts = tally(" ".join([lines.text, *lines.take_while(r"  \d+ (?:pending|failing)$")]))
         failed = counts.get("failing", 0)
-        self._ending, self._listed = Ended(lines.block(), counts["passing"], failed, counts.get("pending"), not failed), 0
+        self._ending, self._listed = (
+            Ended(lines.block(), counts["passing"], failed, counts.get("pending"), not failed),
+            0,
+        )
         if not failed:
             self.finish()
 

@@ -15,7 +15,7 @@ _FIRST_FRAME = r"\s+at (?:\S.*:\d+:\d+\)?|\S+(?: \S+)? \((?:<anonymous>|native)\
 _FOOTER = r"Node\.js v\d+\.\d+\.\d+$"
 _NAMED = rf"(?<![\w$]){ERROR_NAME}"
 _NO_ERROR = r"\s*(?:\(node:\d+\) (?:\[\w+\] )?)?(?:Trace|(?!Unhandled)\w*Warning)(?::|$)"
-_LEVEL = r"(?i)\b(?:(warn(?:ing)?|info|debug|trace|verbose|notice)|error|err|fatal|crit(?:ical)?)\b"
+_LEVEL = r"(?i)\b(?:(warn(?:ing)?|info|debug|trace|verbose|notice|deprecat\w+)|error|err|fatal|crit(?:ical)?)\b"
 _PINO_ERROR = 50
 _RUNNER = r" ?(?:PASS|FAIL) .*\.[cm]?[jt]sx?\b|Test Suites: |  \d+ passing \(|ℹ tests \d| *[✔✖] .*\dms\)$"
 _NEXT_COMMAND = r"[>$+] \S|##\[|npm (?:error|ERR!)|g?make\b"
@@ -120,7 +120,7 @@ class NodeTraces(Reader):
 
 def _take_frames(lines: Lines, last: str) -> list[str]:
     """The frames, and the error's properties, which hold its causes."""
-    taken = lines.take_while(rf"\s+(?:at \S|\.\.\. \d+ lines? matching|-{{5,}}$)|Emitted 'error' event|\s*[Cc]aused by: ")
+    taken = lines.take_while(r"\s+(?:at \S|\.\.\. \d+ lines? matching|-{5,}$)|Emitted 'error' event|\s*[Cc]aused by: ")
     last = taken[-1] if taken else last
     if last.endswith(" {"):
         indent = " " * max(len(last) - len(last.lstrip()) - 4, 0)

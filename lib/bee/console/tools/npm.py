@@ -54,7 +54,7 @@ def _message(code: str, said: list[str]) -> str:
         return f"ERESOLVE: could not resolve {wanted}{found}"
     # Each line of most errors starts with the same word, such as `notarget` or `404`.
     topic = said[0].partition(" ")[0] if said else ""
-    if len(said) > 1 and all(line.partition(" ")[0] == topic for line in said):
+    if len(said) > 1 and topic.isalnum() and all(line.partition(" ")[0] == topic for line in said):
         said = [line[len(topic) :].strip() for line in said if line != topic]
     # With a lock file that is out of date, the packages come after a paragraph of advice.
     said.sort(key=lambda line: not line.startswith(("Missing: ", "Invalid: ")))

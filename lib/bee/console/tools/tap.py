@@ -28,15 +28,18 @@ class Tap(Reader):
         self._reset()
 
     def _reset(self) -> None:
-        self._is_open = self._is_whole = False
+        # A run is announced by a version or a plan. One that is not is whole if it starts at the first test.
+        self._is_open = self._is_announced = self._is_whole = self._has_buffered = False
         self._planned: int | None = None
         self._counts: Counter[str] = Counter()
         # The indentation of the last failure, until its parent's result.
         self._failed_at = -1
+        # The last comment above a result. It is tape's name for the test, whose results are its assertions.
+        self._heading = ""
 
     def _start(self, planned: int | None) -> None:
         self._reset()
-        self._is_open = self._is_whole = True
+        self._is_open = self._is_announced = self._is_whole = True
         self._planned, self.name = planned, Tap.name
         self.begin()
 
@@ -52,7 +55,8 @@ class Tap(Reader):
         if self._is_proving:
             return None
         count = int(found["count"])
-        if self._planned is not None or not self._is_open:
+        is_leading = not self._is_announced and count != self._counts.total() and _starts_results(lines.peek())
+        if self._planned is not None or not self._is_open or is_leading:
             self._start(count)
         self._planned = count
         if self._counts or not count:
@@ -61,21 +65,24 @@ class Tap(Reader):
 
     @rule(_POINT)
     def point(self, found: re.Match[str], lines: Lines) -> bool | None:
-        indent, is_first = found["indent"], found["number"] == "1"
+        indent, is_first = found["indent"], found["number"] == "1" and not found["indent"]
         if not (self._is_open or self._is_proving or is_first or (found["failed"] and found["number"])):
             return NOT_MINE
-        if not (found["number"] or found["title"] or found["failed"]) and (self._is_proving or not self._is_whole):
+        if not (found["number"] or found["title"] or found["failed"]) and (self._is_proving or not self._is_announced):
             return NOT_MINE
         if not self._is_proving:
-            if is_first and not indent and self._counts and not self._is_whole:
-                self._reset()
+            if is_first and not self._is_announced:
+                self._counts.clear()
+                self._is_whole = True
             self._is_open = True
             self.running()
         title, *directives = re.split(r"(?<![^ ])# *(?=(?i:skip|todo)|time[=o]|in \d+ ms)", found["title"] or "")
         is_excused = any(directive.lower().startswith(("skip", "todo")) for directive in directives)
-        yaml = _take_yaml(lines)
-        if "duration_ms" in yaml and "# Subtest: " in "".join(lines.before(1)):
+        yaml, above = _take_yaml(lines), "".join(lines.before(1))
+        if "duration_ms" in yaml and "# Subtest: " in above:
             self.name = "node --test"
+        elif above.startswith("# "):
+            self._heading = above[2:]
         if found["failed"] and not is_excused:
             name = re.sub(r"\\([#\\])| in \d+ms$", r"\1", title.strip()) or f"test {found['number'] or ''}".strip()
             self._failed(name, len(indent), yaml, lines)
@@ -84,6 +91,7 @@ class Tap(Reader):
         if len(indent) < self._failed_at:
             self._failed_at = -1
         if not indent and not self._is_proving:
+            self._has_buffered |= lines.text.endswith(" {")
             self._counts["skipped" if is_excused else "failed" if found["failed"] else "passed"] += 1
             if self._counts.total() == self._planned:
                 self._end(lines)
@@ -93,14 +101,19 @@ class Tap(Reader):
         has_failed_child, self._failed_at = self._failed_at > depth, depth
         comments = [] if yaml else _take_comments(lines, depth)
         result = details.from_yaml(name, yaml) if yaml else details.from_comments(name, comments)
+        if self._heading and "operator" in yaml and "failureType" not in yaml:
+            result.name = self._heading if name.startswith("should be ") else f"{self._heading} > {name}"
         if result.rerun:
             self.name = "bats"
         if "exitCode" in yaml and result.message == "test failed":
             result = _with_output(result, lines)
-        is_echo = has_failed_child and not (result.message or result.trace) or lines.text.endswith(" {")
+        is_echo = has_failed_child and not (result.message or result.trace)
         # Under prove, a Perl test's comments come apart from its result, on standard error.
         is_told_apart = self._is_proving and not (yaml or comments)
-        if not (is_echo or is_told_apart or re.fullmatch(details.SUBTESTS_FAILED, result.message)):
+        if lines.text.endswith(" {"):
+            # Its subtests follow it, in braces.
+            self.run_error(Result(self.name, message=f"{name} failed"), echo=True)
+        elif not (is_echo or is_told_apart or re.fullmatch(details.SUBTESTS_FAILED, result.message)):
             self.test(result)
 
     def _end(self, lines: Lines) -> None:
@@ -109,13 +122,14 @@ class Tap(Reader):
             self.run_error(Result(self.name, message=f"{self._planned} tests were planned, but {ran} ran"))
         if summary := lines.take_while(_TOTAL, blanks=True):
             self.totals(*details.node_totals(summary))
-        elif ran == self._planned:
+        elif ran == self._planned and not self._has_buffered:
             self.totals(counts["passed"], counts["failed"], counts["skipped"])
         else:
             self.totals(None, None)
         self._reset()
 
     def _stop(self, result: Result) -> None:
+        self.running()
         self.run_error(result)
         if self._is_open and not self._is_proving:
             self.totals(None, None, ok=False)
@@ -146,6 +160,7 @@ class Tap(Reader):
 
     @rule(rf"(?P<indent> *)#  {details.PERL_FAILURE}")
     def perl_failure(self, found: re.Match[str], lines: Lines) -> None:
+        self.running()
         depth = len(found["indent"])
         has_failed_child, self._failed_at = self._failed_at > depth, depth
         comments = [lines.text.lstrip(" #"), *_take_comments(lines, depth, is_started=True)]
@@ -182,6 +197,10 @@ class Tap(Reader):
         self._is_proving = False
         self._reset()
         return None
+
+
+def _starts_results(line: str | None) -> bool:
+    return re.match(r"(?:not )?ok 1\b", line or "") is not None
 
 
 def _take_yaml(lines: Lines) -> dict[str, str]:
