@@ -15,6 +15,7 @@ from support import run
         ("npm/fails-missing-script", 'Missing script: "nope"'),
         ("npm/fails-install-script", "Error: no compiler"),
         ("npm/fails-script-6", "script build failed (2)"),
+        ("npm/fails-workspace", "script build of web@1.0.0 failed (2)"),
         ("yarn/fails-script", "Command failed with exit code 2"),
         ("pnpm/fails-script", "Command failed with exit code 2."),
         ("pnpm/fails-missing-script", "Missing script: nope"),

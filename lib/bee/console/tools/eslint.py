@@ -28,8 +28,8 @@ class Eslint(Reader):
         if not self._path:
             return NOT_MINE
         message = found["message"]
-        if not re.search(_RULE, message):
-            message = "\n".join([message, *lines.take(_rest_of_message(lines))])
+        if not re.search(_RULE, message) and (length := _rest_of_message(lines)):
+            message = "\n".join([message, *lines.take(length)])
         named = re.search(_RULE, message)
         message, name = (message[: named.start()], named[1]) if named else (message, None)
         self.diagnostic(level_of(found["level"]), message, self._path, found["line"], found["column"], name)

@@ -50,7 +50,8 @@ class Mocha(Reader):
             return NOT_MINE
         self._listed = int(found["number"])
         titles = _titles(found["title"] or "", lines)
-        result = failure(" > ".join(titles), lines.take(_length_of_error(lines, self._listed + 1)))
+        length = _length_of_error(lines, self._listed + 1)
+        result = failure(" > ".join(titles), lines.take(length) if length else [])
         result.message = _with_one_diff(result.message.removeprefix("Uncaught "))
         is_hook = re.match(r'"(?:before|after) (?:all|each)" hook', titles[-1] if titles else "")
         result.runner = "" if is_hook else "jest"

@@ -112,7 +112,8 @@ class Tap(Reader):
         is_told_apart = self._is_proving and not (yaml or comments)
         if lines.text.endswith(" {"):
             # Its subtests follow it, in braces.
-            self.run_error(Result(self.name, message=f"{name} failed"), echo=True)
+            if not depth:
+                self.run_error(Result(self.name, message=f"{name} failed"), echo=True)
         elif not (is_echo or is_told_apart or re.fullmatch(details.SUBTESTS_FAILED, result.message)):
             self.test(result)
 
