@@ -92,7 +92,9 @@ class Vitest(Reader):
         return None
 
     @rule(r"No test files found, exiting with code (?P<code>\d)$")
-    def no_tests(self, found: re.Match[str], _lines: Lines) -> None:
+    def no_tests(self, found: re.Match[str], lines: Lines) -> None:
+        if found["code"] != "0":
+            self.run_error(Result(self.name, message=lines.text))
         self.totals(None, None, ok=found["code"] == "0")
         self._is_running = False
 
