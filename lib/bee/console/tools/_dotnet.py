@@ -1,0 +1,3 @@
+"""What the readers of .NET's tools share."""
+
+FRAME = r"\s+at [^\s(]++ ?\([^()]*+\)(?:\+\w+\(\))?(?: \[0x\w+\])?(?: in \S.*)?(?:<---)?$"
