@@ -67,3 +67,8 @@ def test_a_retry_that_passes_is_no_failure():
 """
     result = run("log", stdin=log.encode())
     assert (result.exit_code, totals(result)) == (0, (1, 0))
+
+
+def test_a_backtrace_has_neither_the_place_again_nor_the_harness():
+    [test] = leaders(read("cargo-test/fails-backtrace"))
+    assert [line.rpartition("src/")[2] for line in test["stack"].split("\n")] == ["lib.rs:8:47", "lib.rs:14:25"]

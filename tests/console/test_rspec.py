@@ -43,3 +43,16 @@ def test_a_log_that_stops_in_the_marks_or_the_failures_is_incomplete():
     assert run("log", stdin=b"......*...").exit_code == 5
     result = run("log", stdin=log[: log.index(b"  3) Cart loads")])
     assert (result.exit_code, len(leaders(result))) == (5, 2)
+
+
+def test_jasmines_seed_starts_no_run():
+    assert run("log", stdin=b"Finished in 0.5 seconds\n\nRandomized with seed 68531\nDone in 10.95s.\n").exit_code == 0
+
+
+def test_totals_alone_and_the_json_format_keep_the_verdict():
+    for log in (
+        b"Done.\n3 examples, 1 failure\n",
+        b'{"version":"3.12.0","examples":[],"summary_line":"3 examples, 1 failure"}',
+    ):
+        result = run("log", stdin=log)
+        assert (result.exit_code, totals(result)) == (1, (2, 1))

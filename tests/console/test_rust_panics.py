@@ -19,3 +19,8 @@ def test_the_wording_before_1_73():
     [panic] = leaders(run("log", stdin=log + b"stopping\n"))
     assert (panic["path"], panic["line"]) == ("src/a.rs", 4)
     assert panic["message"] == "assertion failed: `(left == right)`\n  left: `6`,\n right: `5`"
+
+
+def test_an_error_that_main_returned_has_its_root():
+    log = b"Error: cannot load the cart\n\nCaused by:\n    0: cannot read cart.json\n    1: No such file\n"
+    assert causes(run("log", stdin=log)) == [("None:None", "Error: cannot load the cart: No such file")]

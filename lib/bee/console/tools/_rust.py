@@ -46,9 +46,19 @@ def _panic(lines: list[str]) -> Result:
     # Before Rust 1.73 the message came first, in quotes.
     old = re.match(r"(?s)'(.*)', (\S+\.rs:\d+(?::\d+)?)", said)
     place, _, message = (old[2], "", old[1]) if old else said.partition("\n")
-    frames = [text for text in lines[end:] if re.match(r"\s*(?:\d+: \S|at \S+:\d)", text)]
+    frames = _callers(lines[end:], place.rstrip(":"))
     expected = [text.strip() for text in lines[end:] if text.lstrip().startswith("expected substring:")]
     return Result(message="\n".join([message, *expected]), trace="\n".join([f"panicked at {place}", *frames]))
+
+
+def _callers(backtrace: list[str], place: str) -> list[str]:
+    """The frames below the panic's own, without the closure in which the harness wraps a test."""
+    frames = re.findall(r"(?m)^\s*\d+: (?:.*0x\w+ - )?(.+?)(?:::h[0-9a-f]{16})?\n(\s+at .+)", "\n".join(backtrace))
+    start = next((at + 1 for at, (_, text) in enumerate(frames) if text.endswith(place)), 0)
+    called = ["", *(function for function, _ in frames)]
+    return [
+        text for at, (function, text) in enumerate(frames) if at >= start and function != called[at] + "::{{closure}}"
+    ]
 
 
 def failed_test(name: str, output: list[str]) -> Result:

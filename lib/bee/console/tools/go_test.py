@@ -37,7 +37,7 @@ class GoTest(Reader):
         self._is_open = self._lacks_totals = self._has_summary = False
         # gotestsum's summary tells these again.
         self._told: set[str] = set()
-        self._last_rerun = 0
+        self._last_rerun = self._no_test_before = 0
 
     def _open(self) -> None:
         if not self._is_open:
@@ -60,8 +60,18 @@ class GoTest(Reader):
     def progress(self, found: re.Match[str], lines: Lines) -> None:
         self._open()
         self._current = found["name"]
-        if found["word"] == "RUN" and len(self._started) < _MOST_NAMES:
-            self._started[self._current] = Failure(self._current, Block(lines.number, lines.number, []))
+        if found["word"] != "RUN":
+            return
+        # Most lines are starts and passes, which are far quicker to take together.
+        for text in [lines.text, *lines.take_while(rf"=== RUN ++{_NAME}$|\s*--- PASS: \S")]:
+            mark, _, name = text.split()[:3]
+            self._current = name if mark == "===" else ""
+            if not self._current:
+                self._started.pop(name, None)
+            elif len(self._started) < _MOST_NAMES:
+                self._started[name] = Failure(name, Block(lines.taken[-1], lines.taken[-1], []))
+        if not self._current:
+            lines.take_while(rf"{text[: text.index('-')]}(?!\s*--- [A-Z]+: )\s", blanks=True)
 
     @rule(LOGGED)
     def logged(self, _found: re.Match[str], lines: Lines) -> bool | None:
@@ -74,7 +84,10 @@ class GoTest(Reader):
     @rule(r"[^\s:]+\.go:\d+: ")
     def printed_by_log(self, _found: re.Match[str], lines: Lines) -> bool | None:
         """The log package can put the place first, as a compiler does."""
-        if not self._is_open and not re.match(r"PASS|\s*---", _first_ahead(lines, _PROGRESS, _NEAR)):
+        if not self._is_open and lines.number < self._no_test_before:
+            return NOT_MINE
+        if not self._is_open and not re.match(r"PASS|\s*---", ahead := _first_ahead(lines, _PROGRESS, _NEAR)):
+            self._no_test_before = 0 if ahead else lines.number + _NEAR // 2
             return NOT_MINE
         self._open()
         if self._current in self._started:

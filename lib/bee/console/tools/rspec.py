@@ -26,7 +26,7 @@ class RSpec(Reader):
         super().__init__()
         # The selectors come after the totals, in the order of the failures.
         self._failed: list[tuple[int, Result, Block]] = []
-        self._is_listing = self._was_interrupted = self._has_ended = False
+        self._is_listing = self._was_interrupted = self._has_ended = self._has_totals = False
 
     @rule(r"Run options:(?: (?:include|exclude) \{|$)")
     @rule(r"  ++\S.* \(FAILED - \d+\)$")
@@ -46,8 +46,10 @@ class RSpec(Reader):
 
     @rule(r"Randomized with seed \d+$")
     def seed(self, _found: re.Match[str], lines: Lines) -> bool | None:
-        # It comes before the run and again after it. Jasmine says the same, and then that it has started.
-        if lines.peek() == "Started" or "Jasmine started" in lines.before(2):
+        # It comes before the run and again after it. Jasmine says the same before its start or after its end.
+        above = "".join(lines.before(3))
+        if lines.peek() == "Started" or re.search(r"Jasmine|Finished in ", above) or (not above and lines.number > 2):
+            self._has_ended = False
             return NOT_MINE
         if not self._has_ended:
             self.running(sure=True)
@@ -112,19 +114,29 @@ class RSpec(Reader):
     @rule(_TOTALS)
     def result(self, found: re.Match[str], lines: Lines) -> bool | None:
         # parallel_tests adds up the totals of its processes, and says so in the same words.
-        if lines.before(1) and not self._is_listing:
+        if self._has_totals and lines.before(1) and not self._is_listing:
             return NOT_MINE
         listed = _selectors_ahead(lines)
         for number, result, _ in self._failed:
             result.rerun = "".join(listed[number - 1 : number])
         self.finish()
-        self._is_listing, self._has_ended = False, True
+        self._is_listing, self._has_ended, self._has_totals = False, True, True
         if not self._was_interrupted:
-            total, failed, pending, errors = (int(number or 0) for number in found.groups())
-            self.totals(total - failed - pending, failed, pending, ok=not errors)
+            self._count(found)
         lines.take_while(r"Failed examples:$|rspec \S+ # ", blanks=True)
         self._was_interrupted = False
         return None
+
+    @rule(r'\{"version":"\d[\w.]*",.*"examples":\[')
+    def json(self, _found: re.Match[str], lines: Lines) -> None:
+        """Only the verdict of this format is read. A line too long to show it leaves the run unfinished."""
+        self.running(sure=True)
+        if totals := re.search(rf'"summary_line":"{_TOTALS}', lines.text.removesuffix('"}')):
+            self._count(totals)
+
+    def _count(self, totals: re.Match[str]) -> None:
+        total, failed, pending, errors = (int(number or 0) for number in totals.groups())
+        self.totals(total - failed - pending, failed, pending, ok=not errors)
 
     def finish(self) -> None:
         for _, result, block in self._failed:

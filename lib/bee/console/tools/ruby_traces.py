@@ -12,6 +12,7 @@ _HEADLINE = rf"(?P<frame>{FRAME}[^']*+'): (?P<said>.*?)(?: \((?P<kind>{CLASS})\)
 _LOGGER = r"^[A-Z], \[[^\]]*\] +[A-Z]+ -- [^:]*: "
 _HARMLESS = r"\b(?:WARN(?:ING)?|INFO|DEBUG)\b|(?i:warning:)"
 _IN_TEST = r"rspec/core/example\.rb|minitest/test\.rb|test/unit/testcase\.rb"
+_ENDS_A_TEST_RUN = ("NoMemoryError", "SignalException", "Interrupt")
 _MOST_MESSAGE_LINES = 12
 
 
@@ -36,7 +37,8 @@ class RubyTraces(Reader):
             trace.append(f"Caused by: {_said(cause)}")
         result = Result(message="\n".join([_said(found), *without_hints(more)]), trace="\n".join(trace))
         # Within a test, the test's outcome decides.
-        self.exception(result, handled=bool(re.search(_IN_TEST, result.trace) or re.search(_HARMLESS, found["frame"])))
+        is_caught = found["kind"] not in _ENDS_A_TEST_RUN and re.search(_IN_TEST, result.trace)
+        self.exception(result, handled=bool(is_caught or re.search(_HARMLESS, found["frame"])))
         return None
 
     @rule(r"(?:rake|rails|bin/rails) aborted!$")
@@ -65,7 +67,8 @@ class RubyTraces(Reader):
         first, *more = lines.take_before(len(above) - start)
         said = re.sub(rf"(.*) \(({CLASS})\)$", r"\2: \1", re.sub(_LOGGER, "", first))
         result = Result(message="\n".join([said, *without_hints(more)]), trace="\n".join(frames))
-        self.exception(result, handled=bool(re.search(_HARMLESS, first[:80]) or re.search(_IN_TEST, result.trace)))
+        in_test = re.search(rf"{_IN_TEST}|_spec\.rb:\d+:in .block", result.trace)
+        self.exception(result, handled=bool(in_test or re.search(_HARMLESS, first[:80])))
         return None
 
 
