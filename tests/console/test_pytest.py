@@ -46,6 +46,7 @@ def test_one_line_traces_get_their_names_from_the_summary(mode):
 def test_without_traces_the_summary_or_the_progress_tells():
     assert by_node_id(read("pytest/fails-tb-no")) == {it: (f"{CART}:None", said) for it, (_, said) in PLACED.items()}
     assert by_node_id(read("pytest/fails-verbose-only")).keys() == PLACED.keys()
+    assert by_node_id(read("pytest/fails-verbose-times")).keys() == PLACED.keys()
 
 
 def test_without_a_summary_a_node_id_is_given_only_where_the_trace_shows_it():
@@ -125,7 +126,7 @@ def test_a_log_that_starts_in_the_middle_of_a_failure():
     assert by_node_id(result) == PLACED | {SAVED: (f"{CART}:None", PLACED[SAVED][1])}
 
 
-@pytest.mark.parametrize("log", [b"........ [ 40%]\n...", captured("pytest/fails-default").rsplit(b"\n", 2)[0]])
+@pytest.mark.parametrize("log", [b"." * 72 + b" [ 40%]\n...", captured("pytest/fails-default").rsplit(b"\n", 2)[0]])
 def test_a_run_that_stops_short_is_incomplete(log):
     assert run("log", stdin=log).issue_codes == ["unfinished-run"]
 

@@ -41,3 +41,10 @@ def test_djangos_runner():
 def test_a_passing_run_does_not_excuse_an_earlier_command():
     for earlier in (captured("python_traces/fails-chained"), captured("python_traces/fails-error")):
         assert run("log", stdin=earlier + captured("unittest/passes-noisy")).exit_code == 1
+
+
+def test_djangos_system_check_ends_the_run():
+    assert [message[:30] for _, message in causes(read("unittest/fails-django-check"))] == [
+        "app.Order.total: (fields.E130)",
+        "app.Order.total: (fields.E132)",
+    ]

@@ -20,7 +20,7 @@ _FIGURES = (
 _TOTALS = rf"(?:=+ )?({_FIGURES})(?: =+)?$"
 _PERCENT = r"\[ *(\d+%|\d+/\d+)\]$"
 _LETTERS = r"[.sxXFERuy,-]"
-_QUIET_PROGRESS = rf"({_LETTERS}++) +{_PERCENT}"
+_QUIET_PROGRESS = rf"(?=.{{40}})({_LETTERS}++) +{_PERCENT}"
 _PARTS = r"=+ (ERRORS|FAILURES|XFAILURES|X?PASSES|RERUNS|(?:short|rerun) test summary info) =+$"
 _TITLE = r"[_―]++ (?!_ |coverage: |summary _)(.+) [_―]+$"
 _CAPTURED = r"-+ Captured .* -+$"
@@ -96,7 +96,7 @@ class Pytest(Reader):
     def quiet_progress(self, found: re.Match[str], lines: Lines) -> None:
         if self._has_banner or self._is_captured:
             return
-        if self._is_through:
+        if self._part:
             self.finish()
         self._run_on(sure=True)
         self._has_failed |= "F" in found[1] or "E" in found[1]
@@ -109,7 +109,7 @@ class Pytest(Reader):
         ):
             self._end(None, None)
 
-    @rule(r"(?P<id>[^\s:]++::\S.*?) (?P<word>FAILED|ERROR)(?: +\[ *[\d%/]+\])?$")
+    @rule(r"(?P<id>[^\s:]++::\S.*?) (?P<word>FAILED|ERROR)(?: +\[ *[\d%/]+\]| +[\d.]+[mu]?s)?$")
     @rule(r"\[gw\d+\] (?:\[ *[\d%/]+\] )?(?P<word>FAILED|ERROR) (?P<id>\S+::.+)")
     def verbose_progress(self, found: re.Match[str], lines: Lines) -> bool | None:
         if not self._is_running and ".py::" not in found["id"]:
@@ -213,18 +213,19 @@ class Pytest(Reader):
         return None
 
     @rule(_TOTALS)
-    def figures(self, found: re.Match[str], lines: Lines) -> bool | None:
-        if self._has_banner and self._is_captured and not lines.text.startswith("=") and len(lines.text) < 70:
-            return None
-        return self._count(found[1].partition(" in ")[0])
+    def figures(self, found: re.Match[str], lines: Lines) -> None:
+        is_of_inner_run = self._has_banner and self._is_captured and not lines.text.startswith("=")
+        if not is_of_inner_run:
+            self._count(found[1].partition(" in ")[0])
 
     @rule(r"Results \(\d+\.\d+s(?: \(.*\))?\):$")
     def figures_of_sugar(self, _found: re.Match[str], lines: Lines) -> bool | None:
         if not self._has_banner:
             return NOT_MINE
-        return self._count(", ".join(line for line in lines.take_while(r" +(?:\d+ \w+$|- )") if "- " not in line))
+        self._count(", ".join(line for line in lines.take_while(r" +(?:\d+ \w+$|- )") if "- " not in line))
+        return None
 
-    def _count(self, said: str) -> bool | None:
+    def _count(self, said: str) -> None:
         figures = {word: int(number) for number, word in re.findall(r"(\d+) ((?:subtests )?[a-z]+)", said)}
         failed = sum(figures.get(word, 0) for word in ("failed", "error", "errors", "subtests failed"))
         passed, skipped = figures.get("passed", 0), figures.get("skipped", 0) + figures.get("xfailed", 0)
@@ -235,7 +236,6 @@ class Pytest(Reader):
                 Result(self.name, message=f"no tests ran: {said}" if figures else "no tests ran"), self.lines.above(0)
             )
         self._end(passed, failed, skipped)
-        return None
 
     def _fail(self, result: Result) -> None:
         self._has_failed |= self._is_running

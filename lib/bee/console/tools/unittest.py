@@ -89,6 +89,18 @@ class Unittest(Reader):
         self.test(result)
         return None
 
+    @rule(r"SystemCheckError: System check identified some issues:$")
+    def system_check(self, _found: re.Match[str], lines: Lines) -> None:
+        """Django checks the project before it runs a test, or any other command."""
+        said = lines.take_while(r"[A-Z]+S:$|\S+: \(\w+\.\w+\) |\tHINT: |System check identified", blanks=True)
+        errors = [line for line in said if re.match(r"\S+: \(\w+\.[CE]\d+\) ", line)]
+        block = lines.block()
+        for message in errors or [lines.text]:
+            self.run_error(Result("django", message=message), block)
+        if self._is_running:
+            self._is_running = False
+            self.end(ok=False)
+
     @rule(_RAN)
     def figures(self, found: re.Match[str], lines: Lines) -> bool | None:
         offset = next((at for at in range(4) if re.match(_VERDICT, lines.peek(at) or "")), None)
