@@ -149,3 +149,8 @@ def test_the_installed_pytest_takes_the_node_ids_back(tmp_path):
     node_ids = [it["rerun"] for it in leaders(log())]
     assert node_ids == ["test_a.py::test_n[x::y]", "test_a.py::test_n[p] - q]"]
     assert totals(log(*node_ids)) == (0, 2)
+
+
+def test_a_message_that_is_cut_to_a_few_letters_is_none():
+    result = run("log", stdin=b"FAILED test_a.py::test_a - As...\nFAILED test_a.py::test_b - KeyError: 'C...\n")
+    assert sorted(message for _, message in causes(result)) == ["", "KeyError: 'C..."]

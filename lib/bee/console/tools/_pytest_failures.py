@@ -88,7 +88,8 @@ def _named(result: Result, node_id: str, title: str = "") -> Result:
         return result
     path, *names = _parts(node_id)
     result.rerun, result.name, result.file = node_id, names[-1] if names else path, result.file or path
-    if names:
+    # A doctest's name is a full one.
+    if names and "." not in result.name.partition("[")[0]:
         result.class_name = ".".join([path.removesuffix(".py").replace("/", "."), *names[:-1]])
         if title.startswith(f"{'.'.join(names)} "):
             result.name += title[len(".".join(names)) :]
@@ -127,4 +128,6 @@ class Failures:
 
 
 def _alone(mention: Mention) -> tuple[Result, Block]:
-    return _named(Result(message=mention.message), mention.node_id), mention.block
+    # pytest cuts the line to the terminal's width, which may leave a few letters.
+    message = "" if re.fullmatch(r"\w* ?\.\.\.", mention.message) else mention.message
+    return _named(Result(message=message), mention.node_id), mention.block

@@ -47,7 +47,7 @@ class Pytest(Reader):
     def _reset(self) -> None:
         self._failed, self._errors = Failures(), Failures()
         self._part = ""
-        self._is_empty = False
+        self._is_empty = self._has_seen_trace = False
         self._has_banner = self._is_running = self._has_failed = self._is_captured = self._is_through = False
 
     def _run_on(self, *, sure: bool = False) -> None:
@@ -167,7 +167,8 @@ class Pytest(Reader):
     @rule(r"E   +\S")
     def fragment(self, _found: re.Match[str], lines: Lines) -> bool | None:
         """The end of a section whose title is cut off."""
-        if self._is_running or not comes(lines, f"{_PARTS}|{_TOTALS}", unless=_START):
+        is_first, self._has_seen_trace = not self._has_seen_trace, True
+        if self._is_running or not is_first or not comes(lines, f"{_PARTS}|{_TOTALS}", unless=_START):
             return NOT_MINE
         before, is_error = lines.take_before(50), comes(lines, r"=+ FAILURES =", unless=_TOTALS)
         body = [*before, lines.text, *lines.take_until(f"{_ENDS_SECTION}|{_CAPTURED}")]
@@ -284,7 +285,7 @@ def _is_trace(lines: Lines, is_expected: bool, title: str) -> bool:
     """Other tools underline titles in the same way, and so may a test's own output."""
     if is_expected and re.match(r"ERROR |\[doctest\] |[\w./]*(?i:test)", title):
         return True
-    return comes(lines, r"E   |\S+\.py:\d+: (?:in \S+|\w+)$", 500, unless=f"{_ENDS_SECTION}|{_CAPTURED}")
+    return comes(lines, r"E   |\S+\.py:\d+: (?:in \S+|\w+)$", 300, unless=f"{_ENDS_SECTION}|{_CAPTURED}")
 
 
 def _ends_output(text: str, is_failure: bool) -> bool:

@@ -41,7 +41,7 @@ class Ruff(Reader):
 
     @rule(_ONE_LINE)
     def concise(self, found: re.Match[str], lines: Lines) -> bool | None:
-        if found["path"].endswith(".md") or (found["name"] and not _is_ruffs(lines)):
+        if found["path"].endswith(".md") or (found["name"] and not self._follows_finding() and not _is_ruffs(lines)):
             return NOT_MINE
         if not self._follows_finding():
             self.name = "ruff" if _is_ruffs(lines) else "flake8"
@@ -116,7 +116,7 @@ def _is_ruffs(lines: Lines) -> bool:
     """flake8 prints no count in words."""
     if re.search(r"^::|\[\*\]|`", lines.text):
         return True
-    rest = (lines.peek(offset) or "" for offset in range(300))
+    rest = (lines.peek(offset) or "" for offset in range(100))
     after = next((text for text in rest if not re.match(_ONE_LINE, text)), "")
     return re.match(rf"{_FOUND}| +\|$", after) is not None
 

@@ -101,6 +101,13 @@ class Unittest(Reader):
             self._is_running = False
             self.end(ok=False)
 
+    @rule(r"CommandError: (.+)")
+    def command_error(self, found: re.Match[str], _lines: Lines) -> bool | None:
+        if self._is_running:
+            return NOT_MINE
+        self.run_error(Result("django", message=found[1]))
+        return None
+
     @rule(_RAN)
     def figures(self, found: re.Match[str], lines: Lines) -> bool | None:
         offset = next((at for at in range(4) if re.match(_VERDICT, lines.peek(at) or "")), None)
