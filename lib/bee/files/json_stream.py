@@ -1,6 +1,5 @@
 """Walking one huge JSON document, and building only the parts that are wanted."""
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import chain
@@ -8,28 +7,35 @@ from typing import Any
 
 import ijson
 
+from bee.files.json_pieces import LongString, Pieces, lift_numbers, without_lone_surrogates
 from bee.stream.inputs import MAX_DEPTH, MAX_LINE_BYTES, Input
 from bee.stream.problems import BeeError
 
 Event = tuple[str, Any]
 
-_CHUNK_BYTES = 1 << 18
 _STARTS, _ENDS = {"start_map", "start_array"}, {"end_map", "end_array"}
-# JavaScript writes lone surrogates, which the parser refuses.
-_SURROGATES = rb"(?i)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})"
+_TRAILING = "more follows the end of the document"
+_PARSER_ERRORS = (ijson.JSONError, ValueError, ArithmeticError, SystemError)
 
 
-def _without_lone_surrogates(data: bytes) -> bytes:
-    if b"\\ud" not in data and b"\\uD" not in data:
-        return data
-    return re.sub(_SURROGATES, lambda found: rb"\ufffd" if found[1] else found[0], data)
+def _reason(error: Exception) -> str:
+    if not isinstance(error, ijson.JSONError):
+        return "a number is too long"
+    told = error.args[0]
+    first_line = (told.decode(errors="replace") if isinstance(told, bytes) else str(told)).partition("\n")[0]
+    reason = first_line.removeprefix("lexical error: ").removeprefix("parse error: ").rstrip(".")[:80]
+    return _TRAILING if reason == "trailing garbage" else reason
 
 
 class JsonStream:
-    """Each method takes the first event of a value and consumes the rest of it."""
+    """Each method takes the first event of a value and consumes the rest of it.
 
-    def __init__(self, source: Input) -> None:
-        self._source = source
+    With `verbatim`, the `str` of a number is as it was written, and a very long string is a `LongString`.
+    With `several`, documents that follow each other are the items of one array.
+    """
+
+    def __init__(self, source: Input, *, verbatim: bool = False, several: bool = False) -> None:
+        self._source, self._verbatim, self._several = source, verbatim, several
         self._events: Iterator[Event] = chain.from_iterable(self._batches())
         self._depth = 0
 
@@ -70,7 +76,7 @@ class JsonStream:
             if event in _STARTS:
                 depth += 1
                 if depth > MAX_DEPTH:
-                    raise self._too_deep()
+                    raise self.too_deep()
             elif event in _ENDS:
                 depth -= 1
                 if depth == outer_depth:
@@ -85,7 +91,7 @@ class JsonStream:
 
     def _object(self, wanted: frozenset[str] | None, depth: int) -> dict[str, Any]:
         if depth > MAX_DEPTH:
-            raise self._too_deep()
+            raise self.too_deep()
         built: dict[str, Any] = {}
         events = self._events
         for _, key in events:
@@ -105,7 +111,7 @@ class JsonStream:
 
     def _array(self, wanted: frozenset[str] | None, depth: int) -> list[Any]:
         if depth > MAX_DEPTH:
-            raise self._too_deep()
+            raise self.too_deep()
         built: list[Any] = []
         for event, value in self._events:
             if event == "end_array":
@@ -116,46 +122,54 @@ class JsonStream:
                 built.append(self._array(wanted, depth + 1) if event == "start_array" else value)
         return built
 
-    def _too_deep(self) -> BeeError:
+    def too_deep(self) -> BeeError:
         return self._source.fault("too-deep", f"JSON is nested over {MAX_DEPTH} levels deep")
 
-    def _too_long(self) -> BeeError:
-        return self._source.fault("token-too-long", "a JSON token is over 64 MiB")
-
     def _batches(self) -> Iterator[list[Event]]:
-        events = ijson.sendable_list()
-        parser, silent_bytes = ijson.basic_parse_coro(events), 0
-        for data in self._chunks():
-            try:
-                parser.send(_without_lone_surrogates(data))
-            except (ijson.JSONError, ValueError, ArithmeticError, SystemError) as error:
-                yield events
-                reason = str(error).partition("\n")[0] if isinstance(error, ijson.JSONError) else "a number is too long"
-                raise self._source.fault("damaged", f"damaged JSON ({reason[:80]}); write it again") from None
-            silent_bytes = 0 if events else silent_bytes + len(data)
-            if silent_bytes > MAX_LINE_BYTES:
-                raise self._too_long()
+        events, pieces = ijson.sendable_list(), Pieces(self._source)
+        parser = ijson.basic_parse_coro(events, multiple_values=self._several)
+        if self._several:
+            yield [("start_array", None)]
+        for piece in pieces:
+            data = b'""' if isinstance(piece, LongString) else piece
+            fault = self._parse(parser, data, events, pieces)
+            if isinstance(piece, LongString) and events:
+                events[-1] = self._with_string(events[-1][0], piece)
             yield events
+            if fault:
+                raise fault
             events.clear()
-        try:
-            parser.close()
-        except (ijson.JSONError, ValueError, ArithmeticError, SystemError):
-            message = "the JSON is cut off; its writer may have died or still be running"
-            raise self._source.fault("cut-off", message) from None
+        if fault := self._parse(parser, pieces.rest, events, pieces, is_last=True):
+            raise fault
         yield events
+        if self._several:
+            yield [("end_array", None)]
 
-    def _chunks(self) -> Iterator[bytes]:
-        """Each ends after a quote, so that no escape is split and a long string is scanned once."""
-        held: list[bytes] = []
-        size = 0
-        for text in self._source.text_chunks(_CHUNK_BYTES):
-            data = text.encode()
-            if end := data.rfind(b'"') + 1:
-                yield b"".join([*held, data[:end]])
-                held, size = [], 0
-            held.append(data[end:])
-            size += len(data) - end
-            if size > MAX_LINE_BYTES:
-                raise self._too_long()
-        if size:
-            yield b"".join(held)
+    def _parse(
+        self, parser: Any, data: bytes, events: list[Event], pieces: Pieces, is_last: bool = False
+    ) -> BeeError | None:
+        """Fill `events` with those of one piece, up to its fault."""
+        readable, numbers = lift_numbers(data) if self._verbatim else (data, [])
+        fault, is_sent = None, False
+        try:
+            # The parser takes an empty piece for the end.
+            if data:
+                parser.send(without_lone_surrogates(readable))
+            is_sent = True
+            if is_last:
+                parser.close()
+        except _PARSER_ERRORS as error:
+            reason = _reason(error)
+            is_cut = is_sent and reason != _TRAILING
+            fault = pieces.cut_off() if is_cut else pieces.damaged(reason, data, len(events))
+        if numbers:
+            written = map(bytes.decode, numbers)
+            events[:] = [("number", next(written)) if event[0] == "number" else event for event in events]
+        return fault
+
+    def _with_string(self, event: str, string: LongString) -> Event:
+        if self._verbatim and event == "string":
+            return event, string
+        if string.length > MAX_LINE_BYTES:
+            raise self._source.fault("token-too-long", "a JSON token is over 64 MiB")
+        return event, "".join(string.texts())

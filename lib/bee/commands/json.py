@@ -1,0 +1,35 @@
+from collections.abc import Iterator
+
+from bee.cli.definition import Command, Flag, Run
+from bee.documents.records import JsonSummary
+from bee.stream.entries import Item
+
+
+def _run(run: Run) -> Iterator[Item]:
+    from bee.documents.summarize import summarize_json
+
+    return summarize_json(run.context, run.options.file, at=run.options.at)
+
+
+COMMAND = Command(
+    summary=JsonSummary,
+    purpose="reports",
+    headline="The shape of a JSON document, and as much of it as fits",
+    description="""\
+Streams a document of any size. Keys, true lengths and what the items of an
+array have in common lead, with the items that are unlike their siblings. Long
+strings follow, and the ordinary items are minor. A marker such as
+<4000 items at /items> names the JSON Pointer of each part that is cut out, and
+--at gives that part. Numbers keep their digits. JSON lines and concatenated
+documents are read as one array.""",
+    examples=("npm view react --json | bee-json --as text --budget 2000", "bee json answer.json --at /items/1500"),
+    exits={
+        0: "the document is whole",
+        5: "it is damaged or cut off, or has nothing at the pointer",
+    },
+    flags=(
+        Flag("FILE", "the document (default: standard input)", count="?", default="-"),
+        Flag("--at", "show only this part, such as /items/0; in a key, / is ~1 and ~ is ~0", "POINTER", default=""),
+    ),
+    run=_run,
+)
