@@ -152,9 +152,9 @@ class JsonStream:
         readable, numbers = lift_numbers(data) if self._verbatim else (data, [])
         fault, is_sent = None, False
         try:
-            # The parser takes an empty piece for the end.
+            # The space ends a number within its piece. The parser takes an empty piece for the end.
             if data:
-                parser.send(without_lone_surrogates(readable))
+                parser.send(without_lone_surrogates(readable) + (b"" if is_last else b" "))
             is_sent = True
             if is_last:
                 parser.close()
