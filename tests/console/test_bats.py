@@ -16,3 +16,10 @@ def test_each_format_gives_the_same_failures(name):
 def test_a_failed_setup_ends_the_run():
     result = read("bats/fails-setup")
     assert ("test/setup.bats:2", "`false' failed") in causes(result) and not result.issue_codes
+
+
+def test_an_assertion_is_placed_in_the_test_and_not_in_its_library():
+    found = {it["name"]: it for it in leaders(read("bats/fails-assert"))}
+    assert (found["greets"]["path"], found["greets"]["line"]) == ("test/greet.bats", 5)
+    assert found["greets"]["message"].endswith("expected : goodbye\nactual   : hello")
+    assert "due to timeout" in found["hangs"]["message"]

@@ -60,3 +60,16 @@ def test_the_closing_summary_adds_only_what_the_log_lacks(start):
 )
 def test_a_run_can_fail_without_a_failed_test(name, message):
     assert [said for _, said in causes(read(f"jest/fails-{name}"))] == [message]
+
+
+def test_a_title_may_have_line_breaks_and_a_late_log_fails_the_run():
+    late, test = leaders(read("jest/fails-late-log"))
+    assert (late["line"], test["name"]) == (2, "splits a\nb")
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("jest/fails-verbose", b"Tests:"), ("vitest/fails-default", b"      Tests ")]
+)
+def test_the_last_lines_alone_give_the_verdict(name, start):
+    result = run("log", stdin=captured(name)[captured(name).index(start) :])
+    assert (result.exit_code, totals(result)) == (1, (1, 4))

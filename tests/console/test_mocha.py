@@ -36,3 +36,8 @@ def test_totals_without_their_list_still_fail():
 
 def test_another_tools_ticks_start_no_run():
     assert run("log", stdin=b"Checking\n  pages\n    \xe2\x9c\x94 index.html\n").exit_code == 0
+
+
+def test_a_heading_that_was_drawn_over_hides_no_later_failure():
+    result = run("log", stdin=captured("mocha/fails-spec").replace(b"\n  2) cart", b"\n  2) cart\rx"))
+    assert sorted(it["line"] for it in leaders(result)) == [5, 6, 11, 12]

@@ -9,7 +9,7 @@ from bee.findings.result import Result
 
 _PLACE = r"(?P<line>\d+):(?P<column>\d+)"
 _ROW = rf" *{_PLACE}  +(?P<level>error |warning |Error:|Warning:) +(?P<message>\S.*)"
-_RULE = r"  +(@?[a-z][\w@/-]*)$"
+_RULE = r"  +(\()?(@?[a-z][\w@/-]*)\)?$"
 _PATH = r"(?:[A-Za-z]:)?[^\s:][^:]*\.\w+$|<text>$"
 _LONGEST_MESSAGE = 40
 
@@ -31,7 +31,9 @@ class Eslint(Reader):
         if not re.search(_RULE, message) and (length := _rest_of_message(lines)):
             message = "\n".join([message, *lines.take(length)])
         named = re.search(_RULE, message)
-        message, name = (message[: named.start()], named[1]) if named else (message, None)
+        message, name = (message[: named.start()], named[2]) if named else (message, None)
+        # yamllint has the same rows, with its rules in brackets.
+        self.name = "yamllint" if named and named[1] else Eslint.name
         self.diagnostic(level_of(found["level"]), message, self._path, found["line"], found["column"], name)
         return None
 

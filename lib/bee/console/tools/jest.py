@@ -8,12 +8,13 @@ from bee.console.tools._javascript import Reported, failure, tally
 from bee.findings.result import Result
 
 _BODY = r" {4}"
+_LONGEST_TITLE = 10
 _TYPE_ERROR = r"\s*(\S.*?)(?::(\d+):(\d+) -|\((\d+),(\d+)\):) error (TS\d+): (.+)"
 
 
 class Jest(Reader):
     name = "jest"
-    routine = (r"Ran all test suites", r" › \d+ snapshots? (?:written|updated|removed|obsolete)")
+    routine = (r" › \d+ snapshots? (?:written|updated|removed|obsolete)",)
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,17 +39,22 @@ class Jest(Reader):
 
     @rule(r"  ● (?P<title>\S.*)")
     def failed(self, found: re.Match[str], lines: Lines) -> bool | None:
-        if lines.peek() != "" or not (body := lines.take_while(_BODY, blanks=True)):
+        # A title may have line breaks.
+        breaks = next((at for at in range(_LONGEST_TITLE if self._file else 1) if lines.peek(at) == ""), None)
+        if breaks is None:
+            return NOT_MINE
+        title = "\n".join([found["title"], *(lines.take(breaks) if breaks else [])])
+        if not (body := lines.take_while(_BODY, blanks=True)):
             return NOT_MINE
         self.running()
-        key = f"{self._file} {found['title']}"
+        key = f"{self._file} {title}"
         if self._is_repeating and key in self._reported:
             return None
         self._reported.add(key)
-        if found["title"] == "Test suite failed to run":
+        if title == "Test suite failed to run":
             self._failed_to_run(body, lines)
         else:
-            result = self._failure(found["title"].replace(" › ", " > "), body)
+            result = self._failure(title.replace(" › ", " > "), body)
             result.runner = "jest"
             self.test(result)
         return None
@@ -81,18 +87,20 @@ class Jest(Reader):
         """Each that failed is a failed test."""
 
     @rule(r"Test Suites: +\d.* total$")
+    @rule(r"Tests: {7}\d.* total$")
     def summary(self, found: re.Match[str], lines: Lines) -> bool | None:
-        suites = tally(lines.text)
-        if not (lines.peek() or "").startswith("Tests: "):
+        counts = [lines.text, *lines.take_while(r"Tests: ")][-1]
+        if not counts.startswith("Tests: "):
             return NOT_MINE
-        tests = tally(lines.take()[0])
+        tests = tally(counts)
         lines.take_while(r"Snapshots: +\d|Time: +\d")
         # On a terminal, Jest redraws its totals while it runs.
         if re.search(r"\d of \d+ total", found[0]) and not _is_last(lines):
             self.running(sure=True)
             return None
         skipped = tests.get("skipped", 0) + tests.get("todo", 0)
-        self.totals(tests.get("passed", 0), tests.get("failed", 0), skipped, ok="failed" not in suites)
+        lines.take_while(r"Ran all test suites")
+        self.totals(tests.get("passed", 0), tests.get("failed", 0), skipped, ok="failed" not in lines.text)
         self._file, self._reported, self._is_repeating = "", Reported(), False
         return None
 

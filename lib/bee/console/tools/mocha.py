@@ -1,11 +1,13 @@
 """Mocha's reporters that end with `N passing`: spec, dot, list, progress and min."""
 
 import re
+import textwrap
 
 from bee.console.lines import Lines
 from bee.console.reader import NOT_MINE, Ended, Reader, rule
 from bee.console.tools._javascript import FRAME, failure, tally
 
+_HEADING = r"  (?P<number>\d{1,9})\)(?: (?P<title>.*))?$"
 _LONGEST_TITLE = 30
 
 
@@ -44,13 +46,13 @@ class Mocha(Reader):
             self.reports.append(self._ending)
         self._ending = None
 
-    @rule(r"  (?P<number>\d+)\)(?: (?P<title>.*))?$")
+    @rule(_HEADING)
     def failed(self, found: re.Match[str], lines: Lines) -> bool | None:
         if not self._ending or int(found["number"]) <= self._listed:
             return NOT_MINE
         self._listed = int(found["number"])
         titles = _titles(found["title"] or "", lines)
-        length = _length_of_error(lines, self._listed + 1)
+        length = _length_of_error(lines, self._listed, is_last=self._listed == self._ending.failed)
         result = failure(" > ".join(titles), lines.take(length) if length else [])
         result.message = _with_one_diff(result.message.removeprefix("Uncaught "))
         is_hook = re.match(r'"(?:before|after) (?:all|each)" hook', titles[-1] if titles else "")
@@ -77,23 +79,30 @@ def _titles(first: str, lines: Lines) -> list[str]:
     return [title.strip() for title in titles if title.strip()]
 
 
-def _length_of_error(lines: Lines, next_number: int) -> int:
-    """A message may have empty and unindented lines, so it ends only after its frames, or with the list."""
+def _length_of_error(lines: Lines, number: int, is_last: bool) -> int:
+    """A message may have empty and unindented lines, and another error's frames, so it runs to the next heading."""
     count = blanks = 0
     was_frame = False
-    while (line := lines.peek(count)) is not None and not line.startswith(f"  {next_number})"):
+    while (line := lines.peek(count)) is not None:
         blanks = 0 if line else blanks + 1
-        if blanks and (was_frame or blanks > 2):
+        heading = re.match(_HEADING, line)
+        if heading and int(heading["number"]) > number:
             break
-        was_frame = re.match(FRAME, line) is not None
+        if blanks and ((is_last and was_frame) or (blanks > 2 and (is_last or was_frame))):
+            break
+        was_frame = re.match(FRAME, line) is not None if line else was_frame
         count += 1
     return count
 
 
 def _with_one_diff(message: str) -> str:
     """Node's assertions have a diff of their own, to which Mocha adds one with the signs the other way round."""
-    own, _, _ = message.partition("      + expected - actual")
-    return own.strip() if re.search(r"(?m)^\+ actual - expected|^\S.* !== ", own) else message
+    own, legend, diff = message.partition("      + expected - actual")
+    if re.search(r"(?m)^\+ actual - expected|^\S.* !== ", own):
+        return own.strip()
+    if diff and "\nshould loosely deep-equal\n" in own:
+        own = own.partition("\n")[0] + "\n"
+    return own + textwrap.dedent(legend + diff)
 
 
 READER = Mocha

@@ -8,6 +8,8 @@ from bee.console.tools._javascript import Reported, failure
 from bee.console.tools._tap_details import CANCELLED, LATE_ERROR, SUBTESTS_FAILED, late_error, node_totals
 
 _DURATION = r" \(\d+\.\d+ms\)"
+# Other runners have the same marks, but round their times.
+_NANOSECONDS = r"\.\d{3,}ms\)"
 _HEADING = r"(?P<indent>(?:  )*)(?P<mark>[✖⚠▶]) (?P<name>.+?)(?P<time> \([\d.]+ms\))?(?P<todo> # .*)?$"
 _PLACE = r"test at (?P<path>.+):(?P<line>\d+):\d+$"
 
@@ -25,9 +27,9 @@ class NodeTest(Reader):
         self._is_listing = False
 
     @rule(rf"(?:  )*[✔﹣] .*{_DURATION}(?: # .*)?$")
-    def passed(self, _found: re.Match[str], _lines: Lines) -> None:
+    def passed(self, _found: re.Match[str], lines: Lines) -> None:
         self._end()
-        self.running(sure=True)
+        self.running(sure=re.search(_NANOSECONDS, lines.text) is not None)
 
     @rule(r"✖ failing tests:$")
     @rule(r"Failed tests:$")
@@ -52,7 +54,7 @@ class NodeTest(Reader):
             return NOT_MINE
         if not self._is_listing:
             self._end()
-            self.running(sure=True)
+            self.running(sure=re.search(_NANOSECONDS, lines.text) is not None)
         self._read(heading, lines)
         return None
 
@@ -74,7 +76,8 @@ class NodeTest(Reader):
         self.run_error(late_error(lines.text))
 
     @rule(r"ℹ Error: (?P<said>[\d.]+% \w+ coverage does not meet .*)")
-    def coverage(self, found: re.Match[str], _lines: Lines) -> None:
+    @rule(r"(?P<said>Could not find '[^']+')$")
+    def unmet(self, found: re.Match[str], _lines: Lines) -> None:
         self.run_error(failure(self.name, [found["said"]]))
 
     @rule(r"ℹ tests \d+$")

@@ -108,6 +108,10 @@ class NodeTraces(Reader):
         lines.take_while(r"-+ Native stack trace| ?\d+: (?:0x)?[\dA-Fa-f]+ ", blanks=True)
         self.exception(Result(message=found["said"]))
 
+    @rule(r"(?:\S*/)?node: (?P<said>bad option: .+|\S+ (?:is not allowed in NODE_OPTIONS|requires an argument))")
+    def refused(self, found: re.Match[str], _lines: Lines) -> None:
+        self.run_error(Result(self.name, message=found["said"]))
+
     @rule(_FOOTER)
     def footer(self, _found: re.Match[str], lines: Lines) -> bool | None:
         """Node's last line after a crash. `node --version` and banners give it without an empty line above."""

@@ -83,6 +83,8 @@ class Tap(Reader):
             self.name = "node --test"
         elif above.startswith("# "):
             self._heading = above[2:]
+        if above.startswith("# ") and not found["failed"]:
+            lines.take_before(1)
         if found["failed"] and not is_excused:
             name = re.sub(r"\\([#\\])| in \d+ms$", r"\1", title.strip()) or f"test {found['number'] or ''}".strip()
             self._failed(name, len(indent), yaml, lines)
@@ -122,6 +124,7 @@ class Tap(Reader):
         if self._is_whole and ran != self._planned:
             self.run_error(Result(self.name, message=f"{self._planned} tests were planned, but {ran} ran"))
         if summary := lines.take_while(_TOTAL, blanks=True):
+            lines.take_while(r"# ok$", blanks=True)
             self.totals(*details.node_totals(summary))
         elif ran == self._planned and not self._has_buffered:
             self.totals(counts["passed"], counts["failed"], counts["skipped"])

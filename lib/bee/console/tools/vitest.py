@@ -55,6 +55,8 @@ class Vitest(Reader):
         self.running()
         headings = [found, *filter(None, (re.match(_FAIL, line) for line in lines.take_while(_FAIL)))]
         error = failure("", lines.take_until(_AFTER_ERROR))
+        # Values of different types get no diff, though their labels keep its signs.
+        error.message = re.sub(r"(?m)^[-+] (?=(?:Expected|Received):$)", "", error.message)
         lines.take_while(r"⎯+\[\d+/\d+\]⎯")
         block = lines.block()
         for heading in headings:
@@ -69,7 +71,8 @@ class Vitest(Reader):
 
     @rule(r"⎯+ (?P<what>(?:Unhandled|Uncaught|Startup|Collect|Unknown) \w+(?: \w+)?) ⎯+$")
     def outside_tests(self, found: re.Match[str], lines: Lines) -> None:
-        body = lines.take_until(rf"{_AFTER_ERROR}|This error originated in |npm (?:error|ERR!)|> \S")
+        is_fatal = found["what"] == "Startup Error"
+        body = lines.take_while(r".") if is_fatal else lines.take_until(rf"{_AFTER_ERROR}|This error originated in ")
         error = failure(self.name, body)
         if (lines.peek() or "").startswith("This error originated in "):
             lines.take_while(r"This error|The latest test|- (?:The|If the|cancel) ")
@@ -78,12 +81,17 @@ class Vitest(Reader):
             self.exception(error)
         else:
             self.run_error(error)
+        if is_fatal:
+            self.totals(None, None, ok=False)
+            self._is_running = False
 
     @rule(r" Test Files  (?:\d|no tests)")
+    @rule(r"      Tests  \d+ (?:failed|passed).* \(\d+\)$")
     def summary(self, _found: re.Match[str], lines: Lines) -> bool | None:
-        if not (lines.peek() or "").startswith("      Tests  "):
+        counts = [lines.text, *lines.take_while(r"      Tests  ")][-1]
+        if not counts.startswith("      Tests  "):
             return NOT_MINE
-        tests = tally(lines.take()[0])
+        tests = tally(counts)
         rest = lines.take_while(r"Type Errors  |     Errors  |   Start at  |   Duration  ")
         is_ok = "failed" not in lines.text and not any(re.search(r"Errors  \d", line) for line in rest)
         skipped = tests.get("skipped", 0) + tests.get("todo", 0)
