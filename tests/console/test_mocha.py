@@ -40,4 +40,4 @@ def test_another_tools_ticks_start_no_run():
 
 def test_a_heading_that_was_drawn_over_hides_no_later_failure():
     result = run("log", stdin=captured("mocha/fails-spec").replace(b"\n  2) cart", b"\n  2) cart\rx"))
-    assert sorted(it["line"] for it in leaders(result)) == [5, 6, 11, 12]
+    assert sorted(it["line"] for it in leaders(result)) == [5, 6, 10, 11, 12]

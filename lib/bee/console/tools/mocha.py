@@ -9,6 +9,7 @@ from bee.console.tools._javascript import FRAME, failure, tally
 
 _HEADING = r"  (?P<number>\d{1,9})\)(?: (?P<title>.*))?$"
 _LONGEST_TITLE = 30
+_BLANKS_IN_MESSAGE = 2
 
 
 class Mocha(Reader):
@@ -52,7 +53,7 @@ class Mocha(Reader):
             return NOT_MINE
         self._listed = int(found["number"])
         titles = _titles(found["title"] or "", lines)
-        length = _length_of_error(lines, self._listed, is_last=self._listed == self._ending.failed)
+        length = _length_of_error(lines, self._listed)
         result = failure(" > ".join(titles), lines.take(length) if length else [])
         result.message = _with_one_diff(result.message.removeprefix("Uncaught "))
         is_hook = re.match(r'"(?:before|after) (?:all|each)" hook', titles[-1] if titles else "")
@@ -79,30 +80,31 @@ def _titles(first: str, lines: Lines) -> list[str]:
     return [title.strip() for title in titles if title.strip()]
 
 
-def _length_of_error(lines: Lines, number: int, is_last: bool) -> int:
-    """A message may have empty and unindented lines, and another error's frames, so it runs to the next heading."""
+def _length_of_error(lines: Lines, number: int) -> int:
+    """A message may have empty and unindented lines, so it runs to its last frame or the next heading."""
     count = blanks = 0
     was_frame = False
     while (line := lines.peek(count)) is not None:
         blanks = 0 if line else blanks + 1
         heading = re.match(_HEADING, line)
-        if heading and int(heading["number"]) > number:
+        if (heading and int(heading["number"]) > number) or (blanks and was_frame) or blanks > _BLANKS_IN_MESSAGE:
             break
-        if blanks and ((is_last and was_frame) or (blanks > 2 and (is_last or was_frame))):
-            break
-        was_frame = re.match(FRAME, line) is not None if line else was_frame
+        was_frame = re.match(FRAME, line) is not None
         count += 1
     return count
 
 
 def _with_one_diff(message: str) -> str:
     """Node's assertions have a diff of their own, to which Mocha adds one with the signs the other way round."""
-    own, legend, diff = message.partition("      + expected - actual")
+    legend = re.search(r"(?m)^ *\+ expected - actual$", message)
+    if not legend:
+        return message
+    own, diff = message[: legend.start()], textwrap.dedent(message[legend.start() :])
     if re.search(r"(?m)^\+ actual - expected|^\S.* !== ", own):
         return own.strip()
-    if diff and "\nshould loosely deep-equal\n" in own:
+    if "\nshould loosely deep-equal\n" in own:
         own = own.partition("\n")[0] + "\n"
-    return own + textwrap.dedent(legend + diff)
+    return own + diff
 
 
 READER = Mocha
