@@ -26,7 +26,7 @@ class Ruff(Reader):
 
     def __init__(self) -> None:
         super().__init__()
-        self._last_line = -_NEAR
+        self._last_line = self._last_alike = -_NEAR
 
     def _follows_finding(self) -> bool:
         return self.lines.number - self._last_line < _NEAR
@@ -41,10 +41,13 @@ class Ruff(Reader):
 
     @rule(_ONE_LINE)
     def concise(self, found: re.Match[str], lines: Lines) -> bool | None:
-        if found["path"].endswith(".md") or (found["name"] and not self._follows_finding() and not _is_ruffs(lines)):
+        if found["path"].endswith(".md"):
             return NOT_MINE
-        if not self._follows_finding():
+        if lines.number - self._last_alike >= _NEAR:
             self.name = "ruff" if _is_ruffs(lines) else "flake8"
+        self._last_alike = lines.number
+        if found["name"] and self.name != "ruff" and not (found["name"] == "SyntaxError" or "`" in lines.text):
+            return NOT_MINE
         if re.match(r" +\|$", lines.peek() or ""):
             lines.take_while(_EXCERPT)
         elif re.match(r"\s*\^$", lines.peek(1) or ""):
