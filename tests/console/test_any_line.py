@@ -11,6 +11,9 @@ from support import run
     [
         ("src/a.zig:3:9: error: unused local", ("src/a.zig", 3), "error", "unused local"),
         ("boot.s:3: Error: no such instruction", ("boot.s", 3), "error", "no such instruction"),
+        ("Cart.hs:3:1: error:\n    • Not in scope: x", ("Cart.hs", 3), "error", "Not in scope: x"),
+        ("My Shop/a.c:3:1: error: no type", ("My Shop/a.c", 3), "error", "no type"),
+        ("[build] x /a/b.zig:3:1: error: no type", ("/a/b.zig", 3), "error", "no type"),
         (r"C:\shop\a.nim:3:1: warning: shadowed", (r"C:\shop\a.nim", 3), "warning", "shadowed"),
         ("ci.yml:3:1: [warning] missing document start", ("ci.yml", 3), "warning", "missing document start"),
         ("src/a.erl:91: field tags undefined", ("src/a.erl", 91), "error", "field tags undefined"),
@@ -71,6 +74,8 @@ def test_an_unknown_tools_failure_is_no_success(line):
         "https://example.com:443: 200",
         "error: 0",
         "errors: 3",
+        "  ld: /usr/bin/ld",
+        "main.go:12: INFO listening",
         "Killed 3 mutants",
         "warning: a.txt: No such file or directory",
         "bash: warning: setlocale: LC_ALL: cannot change locale (en_US.UTF-8): No such file or directory",

@@ -71,3 +71,11 @@ def test_this_machines_compiler(tmp_path):
     result = run("log", stdin=done.stderr)
     assert result.exit_code == 1
     assert {it["path"] for it in leaders(result)} == {"a.c"}
+
+
+def test_errors_that_follow_in_the_next_lines_come_after_first_errors():
+    log = b"""a.c:3:5: error: expected ';' before 'return'
+a.c:4:1: error: stray token at end of input
+b.c:9:1: error: expected ';' before 'while'
+"""
+    assert [place for place, _ in causes(run("log", stdin=log))] == ["a.c:3", "b.c:9", "a.c:4"]

@@ -34,7 +34,7 @@ def test_a_suites_set_up_fails_the_run_though_no_test_fails():
     [
         ("fails-segv", "Crash.Null", ("None:None", "the program died in this test: Segmentation fault")),
         ("fails-assert", "Crash.Asserts", ("cart_test.cc:29", "Assertion `Total(1) == 1' failed")),
-        ("unfinished-killed", "Crash.Hangs", ("None:None", "the log ends in this test")),
+        ("unfinished-killed", "Crash.Hangs", ("None:None", "the program ended in this test")),
     ],
 )
 def test_the_test_in_which_the_program_died_is_named(name, test, cause):
@@ -58,3 +58,26 @@ def test_a_sanitizer_fails_a_run_whose_tests_pass(report):
 
 def test_a_list_of_tests_is_no_run():
     assert run("log", stdin=b"Running main() from gtest_main.cc\nCart.\n  Empty\n").exit_code == 0
+
+
+@pytest.mark.parametrize("name", ["fails-basic", "fails-brief"])
+def test_a_check_that_fails_in_a_long_loop_is_one_failed_test(name):
+    again = b"cart_test.cc:14: Failure\nValue of: Total(n) < 2\n" * 20_000
+    result = run("log", stdin=captured(f"googletest/{name}").replace(b"one item\n", again))
+    assert (sorted(causes(result)), totals(result)) == (sorted(causes(read(f"googletest/{name}"))), (2, 3))
+
+
+def test_a_death_tests_child_starts_no_run():
+    log = captured("googletest/passes-noisy").replace(b"fatal: not really", b"Running main() from gtest_main.cc")
+    assert run("log", stdin=log).exit_code == 0
+
+
+def test_a_failed_check_before_a_crash_is_kept():
+    log = captured("googletest/fails-segv").replace(b"Segm", b"cart_test.cc:28: Failure\nExpected: a cart\nSegm")
+    assert causes(run("log", stdin=log)) == [("cart_test.cc:28", "Expected: a cart")]
+
+
+def test_newer_versions_put_a_blank_line_after_each_failure():
+    result = read("googletest/fails-blank-lines")
+    assert {it.get("line") for it in leaders(result)} == {None, 13, 24, 25}
+    assert totals(result) == (1, 3)

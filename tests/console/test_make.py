@@ -32,6 +32,7 @@ def test_makes_own_failures(log, cause):
         "Makefile:3: deps.mk: No such file or directory",
         "make[1]: warning: jobserver unavailable: using -j1.  Add '+' to parent make rule.",
         "make: Circular a <- a dependency dropped.",
+        "rules.mk:2: no compiler cache found",
         "make: [clean] Error 1 (ignored)",
     ],
 )

@@ -14,7 +14,7 @@ BANNER = r"\[(?:={10}|-{10})\]"
 FAILURE = r"(?:(?P<path>(?:[A-Za-z]:)?[^:]++):(?P<line>\d+)|unknown file): Failure$"
 # As it is written for Visual Studio.
 _WINDOWS_FAILURE = r"(?:(?P<path>.+)\((?P<line>\d+)\)|unknown file): error: (?P<said>.*)"
-_MESSAGE_END = rf"{BANNER}|\[ RUN |.*: Skipped$|Stack trace:$|GMOCK WARNING:$"
+_MESSAGE_END = rf"{BANNER}|\[ RUN |.*: Skipped$|Stack trace:$|GMOCK WARNING:$|Running main\(\)|\[ +FAILED"
 
 
 def failure_in(output: list[str]) -> Result | None:
@@ -33,7 +33,10 @@ def failure_in(output: list[str]) -> Result | None:
 
 
 def failed_test(verdict: re.Match[str], output: list[str]) -> Result:
-    result = failure_in(output) or Result(output="\n".join(output))
+    return named(failure_in(output) or Result(output="\n".join(output)), verdict)
+
+
+def named(result: Result, verdict: re.Match[str]) -> Result:
     result.name, result.rerun = verdict["name"] + (verdict["where"] or ""), verdict["name"]
     result.seconds = int(verdict["ms"][:12]) / 1000 if verdict["ms"] else None
     return result

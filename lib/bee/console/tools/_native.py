@@ -9,7 +9,8 @@ from bee.findings.result import Result
 PATH = r"(?:[A-Za-z]:)?[^\s:]++"
 # glibc; musl, then macOS and the BSDs, then Windows; libstdc++'s own checks.
 ASSERTIONS = (
-    rf"(?:[^\s:]++: )?(?P<path>{PATH}):(?P<line>\d+): .*?: (?P<message>Assertion [`'‘].*['’] failed)\.$",
+    rf"(?:[^\s:]++: )?(?P<path>{PATH}):(?P<line>\d+): (?>.*?: (?=Assertion ))"
+    r"(?P<message>Assertion [`'‘].*['’] failed)\.$",
     rf"(?P<message>Assertion failed: .*) \((?P<path>{PATH}): [^:]++: (?P<line>\d+)\)$",
     r"(?P<message>Assertion failed: .*?),(?: function [^,]++,)? file (?P<path>[^,]++), line (?P<line>\d+)\.?$",
 )
@@ -22,6 +23,7 @@ SANITIZER = r"(?:==\d+== ?)?(?:ERROR|WARNING): (?P<message>\w+Sanitizer: .*)"
 UNDEFINED = rf"(?P<path>{PATH}):(?P<line>\d+):\d+: (?P<message>runtime error: .*)"
 _FRAME = r"\s+#\d+ +(?:0x[0-9a-f]+ +(?:in )?)?(?P<symbol>.*?) ?(?P<path>\S++)(?: \(\S+\))?(?: \(BuildId: \w+\))?$"
 _REPORT_END = r"SUMMARY: \w+Sanitizer"
+AFTER_REPORT = rf"{_REPORT_END}|Shadow byte|(?:  |=>)0x[0-9a-f]+:|  [A-Z][\w ]+: +[0-9a-f ]+$|==\d+==ABORTING|={{18}}$"
 _ADDRESSES = r" (?:(?:on|at) (?:unknown )?(?:address |pc )?|bp |sp )?0x[0-9a-f]{6,}| \((?:pc |pid=).*\)| thread T\d+$"
 _LONGEST_REPORT = 3000
 
@@ -34,7 +36,10 @@ def crashes_in(lines: list[str]) -> Iterator[tuple[range, Result]]:
         if found := re.match(SANITIZER, text):
             ahead = range(end, min(len(lines), at + _LONGEST_REPORT))
             end = next((index + 1 for index in ahead if re.match(_REPORT_END, lines[index])), ahead.stop)
-            yield from ((range(at, end), result) for result in _sanitized(found["message"], lines[at + 1 : end]))
+            results = _sanitized(found["message"], lines[at + 1 : end])
+            while end < len(lines) and re.match(AFTER_REPORT, lines[end]):
+                end += 1
+            yield from ((range(at, end), result) for result in results)
         elif found := re.match(UNDEFINED, text):
             while end < len(lines) and re.match(_FRAME, lines[end]):
                 end += 1

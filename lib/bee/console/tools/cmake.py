@@ -8,7 +8,7 @@ from bee.findings.libraries import is_library_path
 from bee.findings.result import Result
 
 _HEADING = r"(?P<indent>\s*+)CMake (?:Deprecation |Internal )?(?P<level>Error|Warning)(?: \([\w-]+\))?"
-_CALL = r"\s*(?P<path>.+):(?P<line>\d+) \(\w+\)$"
+_CALL = r"\s*+(?P<path>.+):(?P<line>\d+) \(\w+\)$"
 _OWN_MODULE = r"[\\/]cmake[^\\/]*[\\/]Modules[\\/](?i:Find|CMake|Fetch|External|Check|GoogleTest)"
 
 

@@ -16,10 +16,11 @@ _RESULT = r" *(?:\d+/\d+ +)?(?:Test|MemCheck) +#(?P<number>\d+): (?P<rest>.*(?: 
 _TOTALS = r"\d+% tests passed(?:, (?P<failed>\d{1,9}) tests? failed)? out of (?P<all>\d{1,9})$"
 _OWN_LINE = (
     r" +Start +\d+: | *(?:\d+/\d+ +)?(?:Test|MemCheck) +#\d+: |\d+% tests passed|The following tests passed:$"
-    r"|test \d+$|\d+: Test command: |Errors while running CTest$|Test project "
+    r"|Errors while running CTest$|Test project "
 )
 _STATUS = (
-    r"(?P<name>.*?) ?\.*(?:   (?P<passed>Passed)|(?P<signal>[A-Z][A-Za-z ]*?|Exit code \w+)?\*\*\*(?P<status>.*?))"
+    r"(?P<name>.*?) ?(?<!\.)\.++"
+    r"(?:   (?P<passed>Passed)|(?P<signal>[A-Z][A-Za-z ]*?|Exit code \w+)?\*\*\*(?P<status>.*?))"
     r"(?: +(?P<seconds>\d+\.\d+) sec)?$"
 )
 _CLOSING = (
@@ -31,6 +32,7 @@ _SIGNALS = {"SegFault": "SEGFAULT", "Illegal": "ILLEGAL", "Numerical": "NUMERICA
 _PLACED = r"[^\s:(]+\.\w+[:(]\d+\)?:"
 # A failed check of Catch2, doctest, Boost.Test, Unity and their like.
 _CHECK = rf"{_PLACED}(?:\w+:| )(?:FAIL|(?:FATAL )?ERROR|(?:fatal )?error)"
+_TRACEBACK = "Traceback (most recent call last):"
 _KEPT_LINES = 4000
 _MOST_RUNNING = 1000
 
@@ -63,6 +65,8 @@ def _failures_in(output: list[str], died: bool) -> Iterator[tuple[range, Result]
             found[-1][1].name = output[last_run].partition("] ")[2]
     if not found and (outside_tests := failure_in(output)):
         found = [(everything, outside_tests)]
+    if not found and _TRACEBACK in output:
+        found = [(everything, Result(trace="\n".join(output[output.index(_TRACEBACK) :])))]
     if not found:
         starts = [at for at, text in enumerate(output) if re.match(_CHECK, text)]
         starts = starts or [at for at in everything[-3:] if re.match(_PLACED, output[at])][:1] or [0]
@@ -80,18 +84,19 @@ class CTest(Reader):
         # With -V, the output of each running test by its number.
         self._outputs: dict[str, list[Row]] = {}
         self._missing = ""
-        self._is_running = self._is_in_output = False
+        self._is_running = self._is_verbose = self._is_in_output = False
 
     @rule(r"Test project (?:/|[A-Za-z]:)")
     def start(self, _found: re.Match[str], lines: Lines) -> None:
         lines.take_while(r"(?:Done c|C)onstructing a list|Updating test list|Added \d+ tests|Checking test dependency")
         self._outputs.clear()
-        self._is_running = True
+        self._is_running, self._is_verbose = True, False
         self.begin()
 
     @rule(r"(?P<number>\d+):(?: |$)(?P<text>.*)")
     def numbered(self, found: re.Match[str], lines: Lines) -> bool | None:
-        if found["text"].startswith("Test command: ") and len(self._outputs) < _MOST_RUNNING:
+        if found["text"].startswith("Test command:") and len(self._outputs) < _MOST_RUNNING:
+            self._is_verbose = True
             self._outputs[found["number"]] = []
         elif (rows := self._outputs.get(found["number"])) is None:
             return NOT_MINE
@@ -125,13 +130,12 @@ class CTest(Reader):
         if not (status := re.match(_STATUS, rest)):
             return NOT_MINE
         self.running(sure=True)
-        rows, missing = self._outputs.pop(number, None), self._missing
+        rows, missing = self._outputs.pop(number, []), self._missing
         self._missing, self._is_in_output = "", False
         if status["passed"] or status["status"].startswith(("Skipped", "Not Run (Disabled)")):
             return None
         heading, ahead = lines.block(), 0
-        if rows is None:
-            rows = []
+        if not self._is_verbose:
             while (text := lines.peek()) is not None and not re.match(_OWN_LINE, text):
                 _add(rows, lines.take()[0], lines.block())
             self._is_in_output = text is None

@@ -6,7 +6,7 @@ from bee.console.lines import Lines
 from bee.console.reader import NOT_MINE, Reader, rule
 from bee.findings.result import Result
 
-_FRAME = r"\s+at \S.*(?::\d+|\))(?: \{)?$"
+_FRAME = r"\s+at \S.*(?::\d+|\))(?: \{)?$|Traceback \(most recent"
 _REPEATS_EXIT_CODE = (
     r"(?:completed|failed|exited) with (?:exit )?(?:code |status )?\d|returned (?:non-zero )?exit (?:code|status)"
     r"|did not complete successfully|Job failed: exit|executor failed running"

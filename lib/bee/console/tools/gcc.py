@@ -14,7 +14,7 @@ from bee.findings.result import Result
 
 _EXTENSIONS = r"(?:c|cc|cpp|cxx|c\+\+|C|cppm|cu|cuh|h|hh|hpp|hxx|h\+\+|H|inc|inl|ipp|tcc|tpp|def|m|mm|ino)"
 # The standard library's headers have no extension.
-_SOURCE = rf"\s*+(?:[A-Za-z]:)?(?:[^\s:]+\.{_EXTENSIONS}|[^\s:]*/c\+\+/[^\s:]++|<[a-z -]++>)"
+_SOURCE = rf"\s*+(?:[A-Za-z]:)?(?:[^\s:]+\.{_EXTENSIONS}|(?>[^\s:]*/c\+\+/)[^\s:]++|<[a-z -]++>)"
 _LEVEL = r"(?:fatal |internal compiler )?error|warning|note|remark|sorry, unimplemented"
 _PLACE = r"\s*+(?P<path>(?:[A-Za-z]:)?[^:]++):(?:(?P<line>\d{1,9}):(?:(?P<column>\d+):)?)?"
 _HEAD = rf"{_PLACE} (?P<level>{_LEVEL}): (?P<message>.*)"
@@ -23,8 +23,7 @@ _INLINED = rf"\s*+inlined from .* at (?P<path>{PATH}):(?P<line>\d+):(?P<column>\
 _SCOPE = r": (?:In [a-z]|At (?:top level|global scope))"
 _INLINED_INTO = r"\s*+In (?:[a-z]++ ){1,3}[‘'].*[’'],$"
 _REQUIRED = r"  +(?P<message>(?:recursively )?required |in |\[ skipping ).*"
-_CONTEXT = rf"{_INCLUDED}|{_INLINED}|{_INLINED_INTO}|[^:]++{_SCOPE}|{_PLACE}{_REQUIRED}"
-_ANY_CONTEXT = re.sub(r"\?P<\w+>", "?:", _CONTEXT)
+_CONTEXT = re.sub(r"\?P<\w+>", "?:", rf"{_INCLUDED}|{_INLINED}|{_INLINED_INTO}|[^:]++{_SCOPE}|{_PLACE}{_REQUIRED}")
 _GUTTER = r"\s*+(?:\d+|\+\+\+|\.\.\.+)? *+\|(?:[ +]|$)|\s*+\.{5,}$"
 _CARET = r"[\s~]*+\^[\s~^]*+$"
 # Notes that lead from a template or a macro to its use.
@@ -53,7 +52,7 @@ def _take_notes(lines: Lines, indent: int) -> list[Step]:
     while True:
         _take_excerpt(lines)
         ahead = 0
-        while re.match(f"{_ANY_CONTEXT}|{_GUTTER}", text := lines.peek(ahead) or ""):
+        while re.match(f"{_CONTEXT}|{_GUTTER}", text := lines.peek(ahead) or ""):
             ahead += 1
         if re.match(rf" {{{indent + 2},}}[•*] ", text):
             # Since gcc 16, notes are a nested list.
@@ -79,6 +78,8 @@ def _without_option(message: str) -> tuple[str, str | None]:
     option = re.search(_OPTION, message)
     if not option or "-" not in option[1]:
         return message, None
+    if option[1] == "-fpermissive":
+        return message[: option.start()], None
     name = re.sub(r"^-Werror,|,-warnings-as-errors$", "", option[1]).replace("-Werror=", "-W")
     return message[: option.start()], name.rstrip("=")
 
@@ -110,10 +111,10 @@ class Gcc(Reader):
         if lines.before(1) or len(self._places) > _REMEMBERED_PLACES:
             self._forget()
         context, text = [], lines.text
-        while re.match(_ANY_CONTEXT, text) or not (head := re.match(_HEAD, text)):
+        while re.match(_CONTEXT, text) or not (head := re.match(_HEAD, text)):
             context.append(text)
             lines.take_while(_GUTTER)
-            if not re.match(f"{_ANY_CONTEXT}|{_HEAD}", text := lines.peek() or ""):
+            if not re.match(f"{_CONTEXT}|{_HEAD}", text := lines.peek() or ""):
                 return
             lines.take()
         notes = _take_notes(lines, len(text) - len(text.lstrip()))

@@ -78,7 +78,7 @@ class Linker(Reader):
     def function(self, _found: re.Match[str], _lines: Lines) -> None:
         """Before binutils 2.31, this line lacked the linker's name."""
 
-    @rule(rf"{_LINKER}(?P<message>.+)")
+    @rule(rf"{_LINKER}(?P<message>\S++ .+)")
     def other(self, found: re.Match[str], lines: Lines) -> None:
         message = found["message"]
         lines.take_while(r"\s*>>>")

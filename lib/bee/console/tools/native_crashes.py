@@ -4,16 +4,13 @@ import re
 
 from bee.console.lines import Lines
 from bee.console.reader import Reader, rule
-from bee.console.tools._native import ASSERTIONS, CORRUPTION, SANITIZER, UNCAUGHT, UNDEFINED, crashes_in
+from bee.console.tools._native import AFTER_REPORT, ASSERTIONS, CORRUPTION, SANITIZER, UNCAUGHT, UNDEFINED, crashes_in
 from bee.findings.result import Result
 
 # Other programs' lines end a report that lacks its summary.
 _OF_REPORT = (
     r"\s|==\d+==|0x[0-9a-f]+ is |(?:READ|WRITE) of size|(?:Direct|Indirect) leak|Address 0x|HINT: |Thread T\d"
     r"|.* (?:by thread T\d+.*|here|at):$|\w+Sanitizer can not provide|Objects leaked|Uninitialized"
-)
-_AFTER_REPORT = (
-    r"SUMMARY: \w+Sanitizer|Shadow byte|(?:  |=>)0x[0-9a-f]+:|  [A-Z][\w ]+: +[0-9a-f ]+$|==\d+==ABORTING|={18}$"
 )
 
 
@@ -41,9 +38,8 @@ class NativeCrashes(Reader):
     def sanitizer(self, _found: re.Match[str], lines: Lines) -> None:
         while re.fullmatch(r"={18,}|\w+Sanitizer:DEADLYSIGNAL", "".join(lines.before(1))):
             lines.take_before(1)
-        report = [lines.text, *lines.take_while(_OF_REPORT, blanks=True), *lines.take_while(_AFTER_REPORT, blanks=True)]
-        summary = next((at for at, line in enumerate(report) if line.startswith("SUMMARY")), len(report))
-        self._report("sanitizer", report[: summary + 1])
+        report = [lines.text, *lines.take_while(_OF_REPORT, blanks=True), *lines.take_while(AFTER_REPORT, blanks=True)]
+        self._report("sanitizer", report)
 
     @rule(r"ThreadSanitizer: reported \d+ warnings$")
     def count(self, _found: re.Match[str], lines: Lines) -> None:

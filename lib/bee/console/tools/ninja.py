@@ -8,7 +8,7 @@ from bee.findings.result import Result
 
 _STEP = r"\s*+\[\d+/\d+\] "
 _STOPPED = r"\s*+ninja: build stopped: "
-_LOOKED_AHEAD = 2000
+_LOOKED_AHEAD = 50
 
 
 class Ninja(Reader):
