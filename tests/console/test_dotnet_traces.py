@@ -32,6 +32,11 @@ def test_serilogs_level_decides(level, exit_code):
     assert (result.exit_code, causes(result)) == (exit_code, [DIVIDED])
 
 
+def test_a_printed_trace_is_not_taken_for_part_of_the_entry_above():
+    log = f"info: Shop.Till[0]\n      paid\n{DIVIDED[1]}\n   at Shop.Cart.Share() in /srv/shop/App/Cart.cs:line 5\n"
+    assert run("log", stdin=log.encode()).exit_code == 1
+
+
 def test_an_unhandled_exception_without_frames():
     log = b"Unhandled exception. System.IO.FileNotFoundException: Could not load file or assembly 'Tax'.\n"
     assert run("log", stdin=log).exit_code == 1

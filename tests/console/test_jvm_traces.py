@@ -44,6 +44,11 @@ def test_an_uncaught_exception_fails_whatever_was_logged_before_it():
     assert run("log", stdin=b'Exception in thread "main" java.lang.OutOfMemoryError: Java heap space\n').exit_code == 1
 
 
+def test_a_printed_trace_is_not_taken_for_part_of_the_entry_above():
+    assert run("log", stdin=f"INFO order 7 paid\n{TRACE}".encode()).exit_code == 1
+    assert run("log", stdin=f"INFO order 7 failed, will retry\n{TRACE}".encode()).exit_code == 0
+
+
 def test_a_thread_dump_is_no_exception():
     dump = b'"main" #1 prio=5\n   java.lang.Thread.State: WAITING\n\tat com.shop.Till.open(Till.java:4)\n'
     assert causes(run("log", stdin=dump)) == []

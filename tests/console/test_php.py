@@ -11,6 +11,11 @@ def test_an_uncaught_chain_is_told_once_from_its_first_exception(name):
     assert (result.summary["counts"]["exceptions"], result.summary["counts"]["warnings"]) == (1, 2)
 
 
+def test_an_uncaught_exception_whose_trace_is_lost():
+    result = run("log", stdin=b"PHP Fatal error:  Uncaught TypeError: no price in /srv/shop/src/Cart.php:4\n")
+    assert (result.exit_code, causes(result)) == (1, [("/srv/shop/src/Cart.php:4", "TypeError: no price")])
+
+
 def test_a_syntax_error():
     assert causes(read("php/fails-lint")) == [("other/BrokenTest.php:4", 'syntax error, unexpected token "}"')]
     assert [place for place, _ in causes(read("php/fails-load"))] == ["/srv/shop/other/BrokenTest.php:4"]

@@ -5,17 +5,13 @@ import re
 from bee.console.lines import Lines
 from bee.console.reader import NOT_MINE, Reader, rule
 from bee.console.tools._dotnet import FRAME
+from bee.console.tools._log_entry import is_harmless
 from bee.findings.result import Result
 
 _NAMED = r"(?<![\w.])(?:[A-Z]\w*\.)*\w*Exception(?:`\d\S*)?(?: \(\w+\))?(?=: |$)"
 _UNHANDLED = r"Unhandled [Ee]xception[.:] ?"
 _OF_TRACE = r"\s+at \S|\s*--- End of |\s*<---"
 _INNER = r"\s*---> "
-# Microsoft's console logger, Serilog, and NLog or log4net.
-_LEVEL = (
-    r"^(?:[\d:.TZ -]*)(?:(warn|info|dbug|trce)|fail|crit): "
-    r"|\b(?:(WRN|INF|DBG|VRB|WARN(?:ING)?|INFO|DEBUG|TRACE)|ERR|FTL|ERROR|FATAL)\b"
-)
 _LINES_ABOVE = 30
 
 
@@ -51,9 +47,9 @@ class DotnetTraces(Reader):
         prefix, *said = above[at][:column], above[at][column:], *above[at + 1 :]
         is_handled = False
         if not re.search(_UNHANDLED, prefix):
-            back = 0 if prefix.strip() or not at else _entry_above(above[:at])
-            if level := re.search(_LEVEL, (above[at - back] if back else prefix)[:200]):
-                is_handled, at = bool(level[1] or level[2]), at - back
+            back = 0 if prefix.strip() or not at else _entry_above(above[:at]) if prefix else 1
+            if (harmless := is_harmless(above[at - back] if back else prefix, is_above=back > 0)) is not None:
+                is_handled, at = harmless, at - back
         lines.take_before(len(above) - at)
         trace = [*said, lines.text, *lines.take_while(rf"{_OF_TRACE}|{_INNER}")]
         while lines.peek() == "" and re.match(_INNER, lines.peek(1) or ""):

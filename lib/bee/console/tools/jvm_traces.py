@@ -5,12 +5,12 @@ import re
 from bee.console.lines import Lines
 from bee.console.reader import NOT_MINE, Reader, rule
 from bee.console.tools._jvm import FRAME, take_frames
+from bee.console.tools._log_entry import is_harmless
 from bee.findings.result import Result
 
 _CLASS = r"(?:[a-z][\w$]*\.)+[A-Z][\w$]*"
 _NAMED_SO = r"(?<![\w.$])(?:[a-z][\w$]*\.)*(?:[A-Z][\w$]*)?(?:Exception|Error|Throwable|Failure)(?:\$\w+)?(?=:|$)"
 _UNCAUGHT = r'Exception in thread ".*?" '
-_LEVEL = r"\b(?:(WARN(?:ING)?|INFO|DEBUG|TRACE|FINE(?:R|ST)?|CONFIG)|ERROR|SEVERE|FATAL)\b|^\[(?:(warn|info)|error)\]"
 # java.util.logging gives these a line of their own.
 _DATE_AND_SOURCE = r"\w{3} \d+, \d{4} [\d:]+\s[AP]M \S+(?: \S+)?$"
 _LINES_ABOVE = 40
@@ -48,8 +48,8 @@ class JvmTraces(Reader):
         if not re.search(_UNCAUGHT, prefix):
             # The log entry is on this line or above it, in Spring Boot with an empty line between.
             for back, entry in enumerate([prefix, *reversed(above[max(at - 2, 0) : at])]):
-                if level := re.search(_LEVEL, entry[:200]):
-                    is_handled, at = bool(level[1] or level[2]), at - back
+                if (harmless := is_harmless(entry, is_above=back > 0)) is not None:
+                    is_handled, at = is_handled or harmless, at - back
                 if entry.strip():
                     break
         at -= bool(at and re.match(_DATE_AND_SOURCE, above[at - 1]))

@@ -78,7 +78,7 @@ class Maven(Reader):
     def banner(self, _found: re.Match[str], _lines: Lines) -> None:
         pass
 
-    @rule(r"\[ERROR\] Failed to execute goal (?:(\S+:\S+) (?:\(.*?\) )?)?(?:on project ([^\s:]+): ?)?(.*)")
+    @rule(r"\[ERROR\] Failed to execute goal (?:([^\s:]++:\S++) (?:\(.*?\) )?)?(?:on project ([^\s:]+): ?)?(.*)")
     def goal_failed(self, found: re.Match[str], lines: Lines) -> None:
         said = [found[3]]
         while not re.search(rf"{_HELP}$", said[-1]) and self._goes_on(lines.peek()):

@@ -48,12 +48,19 @@ class Php(Reader):
             self.exception(result)
         return None
 
-    @rule(rf"{_LEAD}(Fatal error|Parse error|Recoverable fatal error|Warning|Notice|Deprecated): +(.+){_PLACE}")
+    @rule(rf"{_LEAD}(Fatal error|Parse error|Recoverable fatal error|Warning|Notice|Deprecated): ++(.+){_PLACE}")
     def error(self, found: re.Match[str], lines: Lines) -> None:
         # Xdebug's trace, and the verdict of `php -l`.
         lines.take_while(r"(?:\[.*?\] )?PHP (?:Stack trace:| +\d+\. )|Errors parsing ")
         if not self._is_repeat(found[1], found.group(3, 4, 5)):
             self.diagnostic("error" if found[2].endswith("error") else "warning", *found.group(3, 4, 5))
+
+    @rule(rf"{_LEAD}(?:Fatal error: ++Uncaught |(?<=PHP )(?:Fatal|Parse) error: ++)(.+)")
+    def without_trace(self, found: re.Match[str], _lines: Lines) -> None:
+        """A log that keeps only an entry's first line."""
+        placed = re.match(r"(.+?) in (\S+):(\d+)(?: |$)", found[2])
+        message, file, line = placed.groups() if placed else (found[2], "", "")
+        self.exception(Result(message=message, file=file, line=line))
 
     @rule(r"Stack trace:$")
     def logged(self, _found: re.Match[str], lines: Lines) -> bool | None:
