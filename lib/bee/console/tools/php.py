@@ -5,6 +5,7 @@ import re
 from bee.console.lines import Lines
 from bee.console.reader import NOT_MINE, Reader, rule
 from bee.console.tools._php import thrown
+from bee.findings.result import Result
 
 # A log's date and fields, or a test runner's progress.
 _LEAD = r"(?:\[[^\]]*+\] )*+(?:(?:NOTICE: )?PHP message: |[.EFSIRWDN]*?)(PHP )?"
