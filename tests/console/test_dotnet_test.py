@@ -87,6 +87,22 @@ def test_the_testing_platform():
     assert (result.exit_code, totals(result)) == (1, (2, 1))
 
 
+def test_xunits_own_runner():
+    log = b"""\
+    Shop.Tests.CartTests.Multiplies [FAIL]
+      Assert.Equal() Failure: Values differ
+      Expected: 6
+      Actual:   5
+      Stack Trace:
+        Tests/CartTests.cs(6,0): at Shop.Tests.CartTests.Multiplies()
+=== TEST EXECUTION SUMMARY ===
+   Shop.Tests  Total: 3, Errors: 0, Failed: 1, Skipped: 0, Not Run: 0, Time: 0.051s
+"""
+    result = run("log", stdin=log)
+    assert causes(result) == [("Tests/CartTests.cs:6", "Assert.Equal() Failure: Values differ")]
+    assert (result.exit_code, totals(result)) == (1, (2, 1))
+
+
 def test_the_projects_of_a_solution_run_at_once():
     start, _, rest = captured("dotnet_test/passes-plain").partition(b"\n")
     both = run("log", stdin=b"\n".join([start, start, rest, rest]))

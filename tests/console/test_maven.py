@@ -41,6 +41,11 @@ def test_a_build_that_is_cut_off_is_never_green():
     assert run("log", stdin=log.partition(b"[ERROR] Failed to")[0]).exit_code == 1
 
 
+def test_a_goal_that_only_points_to_the_reports_is_no_cause():
+    log = captured("surefire/fails-junit4").replace(b"There are test failures.", b"")
+    assert causes(run("log", stdin=log)) == causes(read("surefire/fails-junit4"))
+
+
 def test_findings_of_checkstyle_and_kotlin():
     log = (
         b"[ERROR] /srv/shop/Cart.java:3:5: Missing a Javadoc comment. [MissingJavadocMethod]\n"

@@ -13,7 +13,7 @@ _RESULT = r" *(?:Passed|Failed|Skipped|[X√!]) +\S.* \[(?:< ?)?\d[\w ]*\]$|  (?
 _TOTALS = r"(Passed|Failed|Skipped)! +- Failed: +(\d+), Passed: +(\d+), Skipped: +(\d+), Total: "
 _ABORTED = r"The active test run was aborted\. Reason: "
 _OWN_LINE = rf"{_RESULT}|{_TOTALS}|{_ABORTED}|Test [Rr]un (?:for |\w+\.$)|\[xUnit\.net |Results File: |NUnit Adapter "
-_OUTPUT = r" *(?:Standard (?:Output|Error) Messages:|Debug Traces Messages:|Standard output|Error output)$"
+_OUTPUT = r" *(?:Standard (?:Output|Error) Messages:|Debug Traces Messages:|Standard output|Error output|Output:)$"
 _INNER_TRACE = r"\n *(?:-{5} Inner Stack Trace.*|--\w+Exception)(?=\n)"
 
 
@@ -97,6 +97,25 @@ class DotnetTest(Reader):
         result = _result(found[2], body or [found[1] or ""])
         result.message = re.sub(r"(?m)^(Expected|Actual)\n +", r"\1: ", result.message)
         self._report(result)
+
+    @rule(r"    (\S.*) \[FAIL\]$")
+    def xunit_failure(self, found: re.Match[str], lines: Lines) -> bool | None:
+        """xUnit's own runner, which a test project of version 3 is."""
+        body = textwrap.dedent("\n".join(lines.take_while(" {6}", blanks=True)))
+        if "Stack Trace:" not in body:
+            return NOT_MINE
+        body = re.sub(r"(?m)^ +(\S.*)\((\d+),\d+\): (at .*)", r"  \3 in \1:line \2", body)
+        self._report(_result(found[1], body.split("\n")))
+        return None
+
+    @rule(r" +[\w.]++ +Total: +(\d+), Errors: +(\d+), Failed: +(\d+), Skipped: +(\d+)(?:, Not Run: +(\d+))?, Time: ")
+    def xunit_figures(self, found: re.Match[str], _lines: Lines) -> bool | None:
+        # Under VSTest its totals follow.
+        if self._open:
+            return NOT_MINE
+        total, errors, failed, skipped, not_run = map(int, found.groups("0"))
+        self._end(total - failed - skipped - not_run, failed + errors, skipped + not_run, ok=True)
+        return None
 
     def _report(self, result: Result) -> None:
         self._has_details = True

@@ -22,7 +22,7 @@ _OWN_ERROR = r"\[ERROR\] (?:Failed to execute goal|To see the full stack)"
 _FORK_CRASHED = "The forked VM terminated without properly saying goodbye"
 _ONLY_REPEATS = (
     r"Compilation failure|There (?:are|were) test failures|You have \d+ \w+ violation|Command execution failed"
-    r"|Failed to run task|Failed during checkstyle execution: There"
+    r"|Please refer to |See \S+ for the individual|Failed to run task|Failed during checkstyle execution: There"
 )
 
 
@@ -89,7 +89,7 @@ class Maven(Reader):
                 self._report(finding, [line.removeprefix("[ERROR]") for line in details])
         lines.take_while(_ADVICE)
         text = re.sub(rf"{_HELP}$", "", "\n".join(said)).strip()
-        is_echo = bool(re.match(_ONLY_REPEATS, text))
+        is_echo = not text or bool(re.match(_ONLY_REPEATS, text))
         if _FORK_CRASHED in text:
             code = re.search(r"Process Exit Code: (\d+)", text)
             tests = re.search(r"Crashed tests:\n([\w.$]+)$", text, re.MULTILINE)
@@ -137,7 +137,7 @@ class Maven(Reader):
         count = 0
         while (text := lines.peek(count)) is not None and not text.startswith("["):
             count += 1
-        if not re.match(_ADVICE, text or ""):
+        if not (count and re.match(_ADVICE, text or "")):
             return NOT_MINE
         lines.take(count)
         lines.take_while(_ADVICE)
