@@ -23,6 +23,7 @@ FUNCTIONS = {
     "code.pack": "pack",
     "console.summarize": "summarize_log",
     "coverage.summarize": "summarize_coverage",
+    "diffs.summarize": "summarize_diff",
     "documents.summarize": "summarize_json",
     "results.summarize": "summarize_tests",
     "store.delivery": "deliver_context preview_context",

@@ -151,20 +151,9 @@ def _read_diff(context: Context, diff: str) -> "Changes | None":
 
 
 def _from_root(context: Context, changes: "Changes") -> "Changes":
-    """git names files from the top of the checkout, which may lie above the root; diff, from where it ran."""
-    from bee.files.tree import checkout_top
+    from bee.diffs.names import from_root_of
 
-    top = checkout_top(context.root) or context.root
-
-    def from_root(path: str) -> str:
-        at_top = os.path.join(top, path)
-        if not os.path.lexists(at_top) and os.path.lexists(path):
-            return context.reported_path(context.display_path(path))
-        is_from_top = at_top.startswith(os.path.join(context.root, "")) or os.path.lexists(at_top)
-        if top == context.root or os.path.isabs(path) or not is_from_top:
-            return context.reported_path(path)
-        return os.path.relpath(at_top, context.root).replace(os.sep, "/")
-
+    from_root = from_root_of(context)
     moved = {from_root(path): change for path, change in changes.items()}
     if len(moved) < len(changes):
         context.issue("unsupported", "the diff changes one file under two names; give one diff of the whole range")

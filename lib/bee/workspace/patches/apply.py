@@ -72,7 +72,7 @@ def _parse(plan: Plan, patch: str | Sequence[Mapping[str, Any]]) -> tuple[list[l
         raise malformed(f"expected {BEGIN} on the first line, a unified diff or JSON edits")
     from bee.workspace.patches.unified import parse_unified
 
-    return parse_unified(_lines(text), plan.exists, plan.context.warn), False
+    return parse_unified(text, plan.exists, plan.context.warn), False
 
 
 def _lines(text: str) -> list[str]:

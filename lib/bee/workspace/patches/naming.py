@@ -3,14 +3,13 @@
 import os
 import re
 from collections.abc import Callable, Sequence
-from datetime import datetime
 
 from msgspec import Struct
 
-from bee.workspace.patches.sections import Section, Side, git_names
+from bee.diffs.model import Header
+from bee.diffs.names import NOWHERE
 from bee.workspace.patches.steps import malformed
 
-_NOWHERE = "/dev/null"
 # git's own pairs of prefixes: the usual one, reversed too, and those of diff.mnemonicPrefix.
 _GIT_PREFIXES = re.compile(r"a/b/|b/a/|1/2/|2/1/|([ciow])/(?!\1)[ciow]/")
 _MOST_PAIRS_OF_TREES = 100
@@ -27,37 +26,23 @@ class Named(Struct):
     must_exist: bool = True
 
 
-def named(section: Section) -> Named:
+def named(header: Header) -> Named:
     """Without the prefixes that git has certainly added."""
-    sides, pair = section.sides, git_names(section)
-    old, new = ("" if it.name == _NOWHERE else it.name for it in sides) if sides else ("", "")
-    is_created = "new file mode" in section.fields or bool(sides and _is_absent(sides[0], section.was_empty))
-    is_deleted = "deleted file mode" in section.fields or bool(sides and _is_absent(sides[1], section.becomes_empty))
+    sides, pair = header.sides, header.git_pair()
+    old, new = ("" if it.name == NOWHERE else it.name for it in sides) if sides else ("", "")
+    is_created, is_deleted = header.is_created, header.is_deleted
     if pair and not (old and new):
         old, new = pair
     if not (old or new) or (is_created and is_deleted):
-        raise malformed("the diff names no file; it may be cut off", section.line)
+        raise malformed("the diff names no file; it may be cut off", header.line)
     (old_first, _, old_rest), (new_first, _, new_rest) = old.partition("/"), new.partition("/")
-    is_git = section.git_names is not None
+    is_git = header.git_names is not None
     is_prefixed = (old_first, new_first) == ("a", "b") or (
         is_git and (_GIT_PREFIXES.fullmatch(f"{old_first}/{new_first}/") or (old != new and old_rest == new_rest))
     )
     if is_prefixed and old_rest and new_rest:
         old, new = old_rest, new_rest
-    return Named(old, new, is_created, is_deleted, not (is_created or section.was_empty))
-
-
-def _is_absent(side: Side, has_no_lines: bool) -> bool:
-    """diff -N gives a missing file the time 0, in the local zone. A real file can have that time too."""
-    if side.name == _NOWHERE:
-        return True
-    try:
-        time = datetime.fromisoformat(re.sub(r" (?=[-+]\d{4}$)", "", side.label))
-        # An old zone's offset may have seconds, which are not written.
-        is_zero = abs(time.timestamp()) < 60 if time.tzinfo else time == datetime(1970, 1, 1)
-    except (ValueError, OverflowError):
-        is_zero = side.label in ("(nonexistent)", "Thu Jan  1 00:00:00 1970")
-    return has_no_lines and is_zero
+    return Named(old, new, is_created, is_deleted, not (is_created or header.was_empty))
 
 
 def paths_meant(files: Sequence[Named], is_bare: bool, exists: Callable[[str], bool]) -> list[str]:

@@ -3,43 +3,32 @@
 import re
 from collections.abc import Callable
 
+from bee.diffs.model import holds_nothing
+from bee.diffs.names import unquoted
 from bee.workspace.hunks import Hunk
 from bee.workspace.patches.naming import Named, named, paths_meant
-from bee.workspace.patches.sections import Section, read_sections, unquoted, unsupported
+from bee.workspace.patches.sections import Section, read_sections, unsupported
 from bee.workspace.patches.steps import Add, Delete, DiffFacts, Step, Update, malformed
-from bee.workspace.textfile import without_end
-
-# git's hash of an empty file, with SHA-1 and with SHA-256.
-_EMPTY = (
-    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
-    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
-)
 
 
-def parse_unified(
-    lines: list[str], exists: Callable[[str], bool], warn: Callable[[str, str], object]
-) -> list[list[Step]]:
-    """The steps, in groups that each start from the same files. The lines have their ends."""
+def parse_unified(text: str, exists: Callable[[str], bool], warn: Callable[[str, str], object]) -> list[list[Step]]:
+    """The steps, in groups that each start from the same files."""
     # A diff of a CRLF file has no CR in its own lines; one that was saved with CRLF has.
-    if all(line.endswith("\r\n") for line in lines[:-1]):
-        lines = [f"{without_end(line)}\n" if line.endswith("\n") else line for line in lines]
-    sections = read_sections(lines, warn)
-    staying = [section for section in sections if not _move_of(section)]
-    files = [named(section) for section in staying]
-    is_bare = any(it.sides and it.sides[0].name == it.sides[1].name for it in staying)
+    if not re.search(r"(?<!\r)\n(?!\Z)", text):
+        text = text.replace("\r\n", "\n")
+    sections = read_sections(text, warn)
+    staying = [section for section in sections if not section.header.move]
+    files = [named(section.header) for section in staying]
+    is_bare = any(sides and sides[0].name == sides[1].name for sides in (it.header.sides for it in staying))
     steps = map(_step, staying, files, paths_meant(files, is_bare, exists))
-    return _grouped([(it, _moving(it) if _move_of(it) else next(steps)) for it in sections])
-
-
-def _move_of(section: Section) -> str | None:
-    return next((kind for kind in ("rename", "copy") if f"{kind} from" in section.fields), None)
+    return _grouped([(it, _moving(it) if it.header.move else next(steps)) for it in sections])
 
 
 def _moving(section: Section) -> Update:
-    kind = _move_of(section)
-    old, new = (unquoted(section.fields.get(f"{kind} {side}", "")) for side in ("from", "to"))
+    kind = section.header.move
+    old, new = (unquoted(section.header.fields.get(f"{kind} {side}", "")) for side in ("from", "to"))
     if not new:
-        raise malformed(f"the diff of {old} has no `{kind} to`; it may be cut off", section.line)
+        raise malformed(f"the diff of {old} has no `{kind} to`; it may be cut off", section.header.line)
     step = _update(section, old)
     step.new_path, step.copies = new, kind == "copy"
     return step
@@ -49,43 +38,43 @@ def _step(section: Section, file: Named, path: str) -> Add | Delete | Update:
     step = _update(section, path)
     if file.is_deleted:
         if any(hunk.lines(" +") for hunk in step.hunks):
-            raise malformed("the diff of a deleted file can only remove lines", section.line)
+            raise malformed("the diff of a deleted file can only remove lines", section.header.line)
         return Delete(path, step.hunks)
     if not file.is_created:
         return step
     if any(hunk.lines(" -") for hunk in step.hunks):
-        raise malformed("the diff of a new file can only add lines", section.line)
+        raise malformed("the diff of a new file can only add lines", section.header.line)
     text = "".join(line + end for hunk in step.hunks for (_, line), end in zip(hunk.body, hunk.ends, strict=True))
     return Add(path, text, step.executable)
 
 
 def _update(section: Section, path: str) -> Update:
-    fields = section.fields
+    fields = section.header.fields
     index = re.fullmatch(r"([0-9a-f]{4,})\.\.([0-9a-f]{4,})(?: (\d+))?", fields.get("index", ""))
     modes = [value for name, value in fields.items() if name.endswith(" mode")]
     if not all(re.fullmatch("1[026]0[0-7]{3}", mode) for mode in modes):
-        raise malformed(f"the diff of {path} gives no file's mode", section.line)
+        raise malformed(f"the diff of {path} gives no file's mode", section.header.line)
     if any(mode.startswith(("12", "16")) for mode in [*modes, (index and index[3]) or ""]):
         raise unsupported(path)
     if not section.hunks and _needs_hunks(section, index):
-        raise malformed(f"the diff of {path} has no hunk; it may be cut off", section.line)
+        raise malformed(f"the diff of {path} has no hunk; it may be cut off", section.header.line)
     mode = fields.get("new mode") or fields.get("new file mode")
     step = Update(path, section.hunks, executable=bool(int(mode, 8) & 0o100) if mode else None)
     hashes = (index[1], index[2]) if index else None
-    step.diff = DiffFacts(hashes, section.was_empty and len(section.hunks) == 1, section.is_unended)
-    if index or (section.sides and section.sides[0].label):
+    step.diff = DiffFacts(hashes, section.header.was_empty and len(section.hunks) == 1, section.is_unended)
+    if index or (section.header.sides and section.header.sides[0].label):
         for hunk in section.hunks:
             _pin(hunk, section)
     return step
 
 
 def _needs_hunks(section: Section, index: re.Match[str] | None) -> bool:
-    fields = section.fields
-    if section.sides or ("old mode" in fields and "new mode" not in fields) or "dissimilarity index" in fields:
+    fields = section.header.fields
+    if section.header.sides or ("old mode" in fields and "new mode" not in fields) or "dissimilarity index" in fields:
         return True
     if index:
-        return not all(not it.strip("0") or any(empty.startswith(it) for empty in _EMPTY) for it in index.group(1, 2))
-    if _move_of(section):
+        return not all(map(holds_nothing, index.group(1, 2)))
+    if section.header.move:
         return fields.get("similarity index", "100%") != "100%"
     return "similarity index" in fields or not fields.keys() & {"new mode", "new file mode", "deleted file mode"}
 
@@ -93,7 +82,7 @@ def _needs_hunks(section: Section, index: re.Match[str] | None) -> bool:
 def _pin(hunk: Hunk, section: Section) -> None:
     """A program writes context on both sides unless the file ends there. So its diff does not fit a second time."""
     if all(sign == " " for sign, _ in hunk.body):
-        raise malformed("a hunk changes nothing; make the diff without --word-diff or colour", section.line)
+        raise malformed("a hunk changes nothing; make the diff without --word-diff or colour", section.header.line)
     has_before, has_after = hunk.body[0][0] == " ", hunk.body[-1][0] == " "
     hunk.at_end |= has_before and not has_after and hunk is section.hunks[-1]
     hunk.at_start = has_after and not has_before and hunk.start == 0
@@ -110,7 +99,7 @@ def _grouped(steps: list[tuple[Section, Add | Delete | Update]]) -> list[list[St
     updated: set[str] = set()
     commit = None
     for section, step in steps:
-        kind, is_rewrite = _move_of(section), "dissimilarity index" in section.fields
+        kind, is_rewrite = section.header.move, "dissimilarity index" in section.header.fields
         path = (step.new_path if isinstance(step, Update) else None) or step.path
         if kind:
             # git copies from a file as it was, and with -B also moves one that is then written anew.

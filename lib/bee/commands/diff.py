@@ -1,0 +1,33 @@
+from collections.abc import Iterator
+
+from bee.cli.definition import Command, Flag, Run
+from bee.diffs.records import DiffSummary
+from bee.stream.entries import Item
+
+
+def _run(run: Run) -> Iterator[Item]:
+    from bee.diffs.summarize import summarize_diff
+
+    return summarize_diff(run.context, run.options.file)
+
+
+COMMAND = Command(
+    summary=DiffSummary,
+    purpose="code",
+    headline="Every changed file of a diff, then its hunks",
+    description="""\
+Reads what git diff, git show, git log -p, git format-patch and diff -u print.
+Commits come first, then every file with its status and its lines added and
+removed, then the hunks: the largest change of each file before the rest of
+any. A budget takes a hunk's context before its changed lines.
+
+Hunks are minor if they change only white space, or belong to a lock file, a
+generated file or a deleted one.""",
+    examples=("git diff main | bee-diff --as text --budget 4000", "git diff | bee-diff | bee-pack"),
+    exits={
+        0: "the diff was read whole",
+        5: "it is empty (see --partial), cut off, damaged or not unified",
+    },
+    flags=(Flag("FILE", "the diff (default: standard input)", count="?", default="-"),),
+    run=_run,
+)
