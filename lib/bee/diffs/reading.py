@@ -134,7 +134,7 @@ class DiffReader:
                 marks = marks[: len(marks) // 2]
             if marks:
                 old, new = old - olds, new - news
-            elif lines.marks[lines.at] == "\\" and hunk.marks[-1:] not in ("", "\\"):
+            elif hunk.marks[-1:] not in ("", "\\") and _says_no_newline(lines.peek() or ""):
                 marks = "\\"
             else:
                 break
@@ -209,12 +209,18 @@ class DiffReader:
 
     def _is_signature(self, text: str) -> bool:
         """Elsewhere than in a mail it could be a removed line, unless git's version follows."""
-        return text == "--" and (self._style == "mail" or (self.lines.peek() or "")[:1].isdigit())
+        after = self.lines.peek() if text == "--" else None
+        return after is not None and (self._style == "mail" or after[:1].isdigit())
 
 
 def mark_of(line: str, parents: int) -> str:
     """Of a line in the diff of a merge: whether it was removed from any parent, or is new to any."""
     return "-" if "-" in line[:parents] else "+" if "+" in line[:parents] else " "
+
+
+def _says_no_newline(line: str) -> bool:
+    """Its words are in the language of whoever made the diff; git asks for this much."""
+    return line.startswith("\\ ") and len(line[:11].encode(errors="replace")) >= 11
 
 
 def _commit_start(number: int, text: str, in_message_of: str) -> CommitStart | None:

@@ -216,7 +216,7 @@ class _Gathered:
             old, new = two_names(found[1], " and ") if found[1] else found.group(2, 3)
             self._folders.learn(old, new)
             self._open(FileDiff(without_prefix(new, old), kind="not-in-diff"))
-        elif place == "hunk" and text[0] in "-+ ":
+        elif place == "hunk" and text[0] in "-+ \\":
             self._fault("miscounted", remark.line)
         elif not re.match(_FRAME, text):
             if text.startswith(("@@", "+", "--- ")) or (text[0] == "-" and place != "between"):

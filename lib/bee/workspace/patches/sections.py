@@ -118,9 +118,6 @@ class _Sections:
 def _end_file(hunk: Hunk, written: model.Hunk, at: int) -> None:
     """The line before `at` is the last of its side, and has no line feed."""
     sign, rest, number = written.marks[at - 1], written.marks[at + 1 :], written.line + at + 1
-    # Its words are in the language of whoever made the diff; git asks for this much.
-    if not re.match(rb"\\ .{9}", written.lines[at].encode(errors="replace")):
-        raise malformed(f"expected {_NO_NEWLINE}", number)
     if rest.strip({"-": "+\\", "+": "-\\", " ": ""}[sign]):
         raise malformed("lines follow the end of the file", number)
     hunk.body[-1], hunk.ends[-1], hunk.at_end = (cast(Sign, sign), written.lines[at - 1][1:]), "", True
