@@ -50,11 +50,32 @@ def test_paging_text_ends_and_misses_nothing(bee, cut):
 
 
 def test_a_page_that_cannot_advance_names_the_budget(bee):
-    recall = bee("truncate", "--budget", 1000, stdin="x" * 3000).summary["output"]["recall"]
+    record = {"type": "violation", "line": 1, "message": "x" * 3000}
+    recall = bee("truncate", "--budget", 1000, "--partial", stdin=json.dumps(record)).summary["output"]["recall"]
     stuck = bee("recall", recall, "--omitted", "--budget", 1000)
     assert stuck.exit_code == 4
     needed = stuck.summary["issues"][0]["message"].split()[-1]
-    assert lines_of(bee("recall", recall, "--omitted", "--budget", needed)) == ["x" * 3000]
+    assert bee("recall", recall, "--omitted", "--budget", needed).records == [record]
+
+
+@pytest.mark.parametrize(
+    "line", ['x "é🐝" \\' * 900, json.dumps([{"id": n} for n in range(700)])], ids=["text", "json"]
+)
+def test_paging_goes_through_one_very_long_line(bee, line):
+    recall, pieces = bee("truncate", "--budget", 1000, stdin=line).summary["output"]["recall"], []
+    while recall:
+        page = bee("recall", recall, "--omitted", "--budget", 1500).assert_valid()
+        recall, pieces = page.summary["output"]["recall"], pieces + page.records
+    assert "".join(it["text"] for it in pieces) == line
+    assert all(line[it["column"] - 1 :].startswith(it["text"]) for it in pieces)
+
+
+def test_a_match_in_a_very_long_line_gives_its_piece(bee):
+    recall = bee("truncate", "--budget", 1000, stdin="hay " * 9000 + "needle " + "hay " * 9000).summary["output"][
+        "recall"
+    ]
+    [piece] = bee("recall", recall, "--match", "needle", "--budget", 1500).records
+    assert "needle" in piece["text"]
 
 
 def test_the_cache_is_private_and_expires(bee, recall):

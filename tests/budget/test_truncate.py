@@ -152,21 +152,28 @@ def test_text_keeps_a_quarter_of_the_room_beside_more_failures_than_fit(bee):
     assert 500 < len(shown_text(result)) < 1000 and result.summary["output"]["omittedByType"]["test"] > 100
 
 
+def varied(count):
+    """Lines of which none is like another, and none tells of an error."""
+    return "".join(f"step {''.join('ghijklmnop'[int(digit)] for digit in str(n))}\n" for n in range(count))
+
+
+def kept_of(bee, log, budget=1200):
+    return shown_text(bee("truncate", "--plain", "--budget", budget, stdin=log))
+
+
 @pytest.mark.parametrize("good_news", ["checked: 0 errors", "no failures", "errors: 0", "failed=0"])
 def test_good_news_is_no_alarm(bee, good_news):
     def is_kept(line):
-        return line in shown_text(bee("truncate", "--budget", 1200, stdin=f"{numbered(3000)}{line}\n{numbered(3000)}"))
+        return line in kept_of(bee, f"{varied(3000)}{line}\n{varied(3000)}")
 
     assert not is_kept(good_news) and is_kept(good_news.replace("0", "3").replace("no", "3"))
 
 
 def test_an_error_comes_with_the_lines_around_it(bee):
     around = "two before\none before\nstep ERROR now\none after\ntwo after\nthree after"
-    log = f"{numbered(3000)}too early\n{around}\ntoo late\n{numbered(3000)}"
-    assert around in [it["text"] for it in bee("truncate", "--budget", 1500, stdin=log).of("text")]
+    assert around in kept_of(bee, f"{varied(3000)}{around}\n{varied(3000)}", 1500)
 
 
-def test_distinct_errors_get_more_room_than_the_start_and_the_end_together(bee):
-    errors = "".join(f"step {chr(97 + n % 26)}{chr(97 + n // 26)} ERROR now\n" for n in range(300))
-    text = shown_text(bee("truncate", "--budget", 3000, stdin=numbered(3000) + errors + numbered(3000)))
-    assert text.count("ERROR") > text.count("compiling") > 0
+def test_distinct_errors_come_before_the_start_and_the_end(bee):
+    text = kept_of(bee, numbered(3000) + varied(300).replace("\n", " ERROR\n") + numbered(3000), 3000)
+    assert text.count("ERROR") > 100 > 10 > text.count("compiling")

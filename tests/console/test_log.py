@@ -119,7 +119,11 @@ def test_totals_that_no_finding_explains_are_a_finding(bee, oven):
 def test_a_reader_that_goes_wrong_leaves_its_lines_as_text(bee, monkeypatch):
     monkeypatch.setattr(PythonTraces, "exception", lambda *_, **__: 1 / 0)
     result = bee("log", stdin=TRACE).assert_valid()
-    assert (result.exit_code, result.issue_codes, result.records[0]["text"] + "\n") == (5, ["reader-failed"], TRACE)
+    assert (result.exit_code, set(result.issue_codes), result.records[0]["text"] + "\n") == (
+        5,
+        {"reader-failed"},
+        TRACE,
+    )
 
 
 def test_a_heading_gives_its_file_to_the_lines_below(bee):

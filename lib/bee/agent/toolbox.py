@@ -57,6 +57,7 @@ class Toolbox(ToolManager):
             omitted=arguments.get("omitted", not selects),
             match=arguments.get("match"),
             lines=(arguments.get("line", 1), arguments.get("end_line", 2**62)),
+            page=run.output.bounds.budget,
         )
 
 

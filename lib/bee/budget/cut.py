@@ -123,12 +123,11 @@ class Cut:
     def _fit(self, budget: int) -> Choice:
         for text in self._texts.values():
             text.flush()
-        self._lay_out_text(budget)
-        everything = self._select(None) if self._might_all_fit() else None
-        if everything and self._size(everything, budget) <= budget:
-            return everything
-        if self._root:
-            self._use_readers(budget)
+        if self._might_all_fit():
+            self._lay_out_text(budget)
+            if self._size(everything := self._select(None), budget) <= budget:
+                return everything
+        self._choose_from_text(budget)
         # Costs are estimates and the receipt's size depends on the choice, so measure and adjust.
         best = self._select(-1)
         if self._size(best, budget) > budget:
@@ -163,7 +162,7 @@ class Cut:
             if text.excerpt.line_count
         ]
 
-    def _use_readers(self, budget: int) -> None:
+    def _choose_from_text(self, budget: int) -> None:
         # Records that came with the text already tell its findings.
         shows_findings = isinstance(self._form, TextForm) and not self._has_records
         for stream, text in self._texts.items():
@@ -191,7 +190,7 @@ class Cut:
     def _might_all_fit(self) -> bool:
         if any(pool.overflowed or pool.cheapest_unfit for pool in self._pools.values()):
             return False
-        return not any(lane.overflowed for lane in self._text_lanes)
+        return all(text.excerpt.is_all_in_head for text in self._texts.values())
 
     def _first_page(self) -> Choice:
         """The smallest page that advances."""

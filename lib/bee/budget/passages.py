@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from bee.stream.entries import entry_of
 from bee.stream.forms import Form
 from bee.stream.records import USEFUL_START, Text
-from bee.text.excerpt import Excerpt, Line
+from bee.text.excerpt import Excerpt
+from bee.text.line import Line
 from bee.text.passages import runs_of, text_record
 
 _LONG_LINE = 400
@@ -36,15 +37,14 @@ class LineOffer:
 class TextLane:
     contiguous = True
 
-    def __init__(self, excerpt: Excerpt, form: Form, budget: int, may_shorten: bool, lines: list[Line] | None) -> None:
-        """With `lines`, only those are offered, and the others are not missed."""
+    def __init__(self, excerpt: Excerpt, form: Form, budget: int, may_shorten: bool, lines: list[Line]) -> None:
         self.excerpt = excerpt
-        self.least_cap = min(max(budget // 16, USEFUL_START), _LONG_LINE) if may_shorten else None
+        self.least_cap = min(max(budget // 8, USEFUL_START), _LONG_LINE) if may_shorten else None
         self._form = form
         self._frame = form.cost(entry_of(Text(1, 1, "")))
-        self._offers = list(self._priced(excerpt.ranked() if lines is None else lines))
+        self._offers = list(self._priced(_enough(lines, budget)))
         self.offered = len(self._offers)
-        self.overflowed = lines is None and sum(offer.line.repeats for offer in self._offers) < excerpt.line_count
+        self.overflowed = self.offered < len(lines)
 
     def __iter__(self) -> Iterator[LineOffer]:
         return iter(self._offers)
@@ -54,7 +54,7 @@ class TextLane:
             return self._form.cost(entry_of(text_record([line], [text])))
         return max(self._form.cost(entry_of(Text(1, 1, f"\n{text}"))) - self._frame, 1)
 
-    def _priced(self, lines: list[Line]) -> Iterator[LineOffer]:
+    def _priced(self, lines: Iterable[Line]) -> Iterator[LineOffer]:
         earlier: dict[tuple[int, int], LineOffer] = {}
         for line in lines:
             beside = earlier.get((line.position, line.number - 1)) or earlier.get((line.position, line.number + 1))
@@ -62,6 +62,14 @@ class TextLane:
             if line.repeats == 1:
                 earlier[line.key] = offer
             yield offer
+
+
+def _enough(lines: list[Line], budget: int) -> Iterator[Line]:
+    for line in lines:
+        yield line
+        # A CI runner's time stamp may go.
+        if (budget := budget - max(min(len(line.text), USEFUL_START) - 30, 0) // 2 - 1) < 0:
+            return
 
 
 class Passage:

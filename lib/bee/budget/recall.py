@@ -6,13 +6,15 @@ from itertools import groupby
 from bee.state.cuts import load_cut, mark_of
 from bee.state.replay import saved_items
 from bee.stream.context import Context
-from bee.stream.entries import Entry, Item, TextChunk
+from bee.stream.entries import Entry, Item, TextChunk, encode
 from bee.stream.problems import FINDINGS
 from bee.stream.records import Text
 from bee.stream.summary import RecallSummary, Summary
+from bee.stream.units import clip
 from bee.text.patterns import compile_pattern, search_within_time
 
 _LINES_PER_RECORD = 200
+_SUMMARY_UNITS = 500
 
 
 def exact_bytes(recall: str) -> tuple[Iterator[bytes], int]:
@@ -33,8 +35,12 @@ def recall_stream(
     omitted: bool = False,
     match: str | None = None,
     lines: tuple[int, int] | None = None,
+    page: int | None = None,
 ) -> Iterator[Item]:
-    """The records and lines of a saved stream that meet every condition, closed with that stream's verdict."""
+    """The records and lines of a saved stream that meet every condition, closed with that stream's verdict.
+
+    A line that a page of `page` units cannot hold comes in pieces; with `match`, in those that match.
+    """
     pattern = None if match is None else compile_pattern(match)
     summary = RecallSummary()
     cut, _ = load_cut(recall)
@@ -51,8 +57,39 @@ def recall_stream(
             summary.counts.text_lines += item.end_line - item.line + 1
         else:
             summary.counts.records += 1
-        yield item
+        yield from _fitting(item, page, lambda piece: selected(lines[0] if lines else 1, piece)) if page else [item]
     yield context.close(summary)
+
+
+def _fitting(item: Entry | Text, page: int, matches: Callable[[str], bool]) -> Iterator[Entry | Text]:
+    room = max(page - _SUMMARY_UNITS, page // 4)
+    if isinstance(item, Entry):
+        # Bee's own records stay whole, and name the budget that they need.
+        if item.value is not None or len(item.line) <= room:
+            yield item
+            return
+        item = Text(item.number or 1, item.number or 1, item.line.decode())
+    lines = enumerate(item.text.split("\n"), item.line)
+    for is_long, run in groupby(lines, key=lambda line: len(line[1]) * 6 > room and len(encode(line[1])) > room):
+        numbers, texts = zip(*run, strict=True)
+        if not is_long:
+            yield Text(numbers[0], numbers[-1], "\n".join(texts), column=item.column, shortened=item.shortened)
+            continue
+        for number, text in zip(numbers, texts, strict=True):
+            pieces = list(_pieces(text, room // 2, item.column or 1))
+            for column, piece in [it for it in pieces if matches(it[1])] or pieces:
+                yield Text(number, number, piece, column=column)
+
+
+def _pieces(text: str, room: int, column: int) -> Iterator[tuple[int, str]]:
+    start = 0
+    while start < len(text):
+        size = room
+        while size > 1 and len(encode(text[start : start + size])) > room:
+            size = size * 3 // 4
+        piece = clip(text[start : start + size + 8], size) or text[start]
+        yield column + start, piece
+        start += len(piece)
 
 
 def _selection(
@@ -75,7 +112,7 @@ def _selection(
         elif isinstance(item.value, Text):
             chunk = TextChunk(item.value.text.encode() + b"\n", item.value.line)
             for text in _text(chunk, item.value.repeats or 1, spans.get(position, []), selected):
-                text.shortened = item.value.shortened
+                text.shortened, text.column = item.value.shortened, item.value.column
                 yield text
         elif isinstance(item.value, Summary) or position in whole:
             continue

@@ -10,7 +10,8 @@ from bee.stream.entries import Entry, TextChunk, entry_of, parse_entry
 from bee.stream.problems import BeeError
 from bee.stream.records import Text
 from bee.stream.summary import Summary
-from bee.text.excerpt import Excerpt, Line
+from bee.text.excerpt import Excerpt
+from bee.text.line import Line
 
 if TYPE_CHECKING:
     from bee.console.reading import Reading
@@ -19,6 +20,7 @@ _HELD_BYTES = 1 << 20
 # A log that is nothing but findings would take the readers minutes.
 _MOST_FINDINGS = 20_000
 _WARNINGS_SHOWN = 3
+_FINDINGS_IN_PLACE = 8
 
 
 class StreamText:
@@ -27,10 +29,11 @@ class StreamText:
     def __init__(self, position: int, budget: int, sequential: bool, root: str | None) -> None:
         self.position = position
         self.excerpt = Excerpt(budget, sequential)
-        # After `read`: how many findings there are, by type, and the lines that are worth their room.
+        # After `read`: how many findings there are, by type.
         self.found: Counter[str] = Counter()
-        self.lines: list[Line] | None = None
+        self._lines: list[Line] | None = None
         self.is_explained = False
+        self._sequential = sequential
         self._budget, self._root = budget, None if sequential else root
         self._held: list[tuple[int, TextChunk, bool]] = []
         self._records: list[tuple[int, Text]] = []
@@ -62,6 +65,11 @@ class StreamText:
     def _has_room_for(self, size: int) -> bool:
         self._held_bytes += size
         return bool(self._root) and self._held_bytes <= max(_HELD_BYTES, 4 * self._budget)
+
+    @property
+    def lines(self) -> list[Line]:
+        """Before `read`, the text's start; then the lines that are worth their room, the most wanted first."""
+        return self.excerpt.head if self._lines is None else self._lines
 
     def close(self, summary: Summary) -> None:
         self._summary = summary
@@ -100,28 +108,50 @@ class StreamText:
 
     def read(self, shows_findings: bool) -> list[Entry]:
         """Set `lines`, and give the findings to print. A form that shows none gets the lines that tell them."""
-        if self._root is None or (self._records and (self._held or self._reading)):
+        reading = self._finished_reading()
+        if reading is None:
+            from bee.text.worth import ranked
+
+            self._lines = None if self._sequential else ranked(self.excerpt)
             return []
+        failed = bool(self._summary and self._summary.worst_exit_code())
+        self.is_explained = reading.is_explained(failed)
+        findings = list(self._worth_showing(reading))
+        leaders = [entry.value for entry in findings if not entry.minor]
+        # A job's log is mostly of tools that no reader knows, and a few findings are best read where they stand.
+        if (
+            reading.excerpt.steps.failed()
+            and sum(entry.kind != "event" for entry in findings if not entry.minor) <= _FINDINGS_IN_PLACE
+        ):
+            self._lines, shows_findings = (
+                reading.lines_of_job([it for it in leaders if getattr(it, "count", None) is None]),
+                False,
+            )
+            self.found.clear()
+            self._reading, self.is_explained = None, False
+        elif shows_findings:
+            self._lines = reading.other_lines(failed)
+        else:
+            self._lines = reading.telling_lines(leaders, failed)
+            self.found.clear()
+        if self._records:
+            self._lines = self._as_received(self._lines)
+        return findings if shows_findings else []
+
+    def _finished_reading(self) -> "Reading | None":
+        if self._root is None or (self._records and (self._held or self._reading)):
+            return None
         try:
             reading = self._reading or (self._read_records() if self._records else self._read_held())
         except BeeError:
             self._reading = None
-            return []
+            return None
         reading.finish()
-        failed = bool(self._summary and self._summary.worst_exit_code())
-        self.is_explained = reading.is_explained(failed)
-        findings = list(self._worth_showing(reading))
-        if shows_findings:
-            self.lines = reading.other_lines(failed)
-        else:
-            self.lines = reading.telling_lines([entry.value for entry in findings if not entry.minor], failed)
-            self.found.clear()
-        if self._records:
-            self.lines = self._as_received(self.lines)
-        return findings if shows_findings else []
+        return reading
 
     def _worth_showing(self, reading: "Reading") -> Iterator[Entry]:
         """A budget is a ceiling: of warnings that fail nothing, a few are enough."""
+        from bee.console.records import Event
         from bee.findings.pipeline import Rank
 
         warnings = 0
@@ -132,7 +162,7 @@ class StreamText:
             if rank < Rank.WARNING and self.found.total() < self._budget:
                 yield entry_of(record)
             elif rank < Rank.NOISE and leads and warnings <= most_warnings:
-                yield entry_of(record.in_one_line())
+                yield entry_of(record if isinstance(record, Event) else record.in_one_line())
 
     def _as_received(self, lines: list[Line]) -> list[Line]:
         """Only what came in a record can be printed, and counted as such."""
@@ -143,13 +173,13 @@ class StreamText:
 
     def foreign_lines(self) -> list[tuple[int, Entry]]:
         """Those of `lines` that are other programs' JSON lines, which leave it."""
-        foreign = [(line.position, parse_entry(line.text.encode())) for line in self.lines or () if line.position % 2]
-        self.lines = self.lines and [line for line in self.lines if not line.position % 2]
+        foreign = [(line.position, parse_entry(line.text.encode())) for line in self.lines if line.position % 2]
+        self._lines = [line for line in self.lines if not line.position % 2]
         return [(position, entry) for position, entry in foreign if entry]
 
     @property
     def has_records(self) -> bool:
-        return bool(self._records)
+        return bool(self.excerpt.record_count)
 
     def totals(self) -> Entry | None:
         """What the readers made of it all, in a line."""

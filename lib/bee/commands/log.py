@@ -1,7 +1,9 @@
 from collections.abc import Iterator
+from typing import get_args
 
 from bee.cli.definition import Command, Flag, Run
-from bee.console.records import LogSummary
+from bee.console.records import EventLevel, LogSummary
+from bee.console.service_lines import moment
 from bee.stream.entries import Item
 
 
@@ -9,7 +11,15 @@ def _run(run: Run) -> Iterator[Item]:
     from bee.console.summarize import summarize_log
 
     options = run.options
-    return summarize_log(run.context, options.file, readers=options.reader or (), save=not options.no_save)
+    return summarize_log(
+        run.context,
+        options.file,
+        readers=options.reader or (),
+        save=not options.no_save,
+        level=options.level,
+        since=options.since,
+        until=options.until,
+    )
 
 
 COMMAND = Command(
@@ -20,7 +30,9 @@ COMMAND = Command(
 Reads the output of test runners, compilers and linters, and the traces in any
 log. Tools are recognised by content, several in one log, through colour and
 the prefixes of CI and Docker. The first finding of each cause leads, and its
-repeats are minor. Other lines that may matter follow as text.
+repeats are minor. A service's lines (plain, logfmt or JSON) that differ only in
+ids, numbers and times are one event, gravest and rarest first. Other lines that
+may matter follow as text.
 
 Text cannot tell how its program ended, so exit 0 says only that no failure was
 seen. To gate, start with bee-exec: bee-log reads all that the command printed,
@@ -37,6 +49,15 @@ readers folder beside your bee.toml.""",
     flags=(
         Flag("FILE", "the log, or a stream (default: standard input)", count="?", default="-"),
         Flag("--reader", "also use the patterns in this file (repeatable)", "FILE", count="*"),
+        Flag(
+            "--level",
+            "only events this grave: fatal, error, warning or info",
+            "LEVEL",
+            default="debug",
+            choices=get_args(EventLevel),
+        ),
+        Flag("--since", "only lines from then on, such as 2026-03-04T10:15 or 10:15", "TIME", moment),
+        Flag("--until", "only lines up to then", "TIME", moment),
     ),
     run=_run,
 )

@@ -13,7 +13,14 @@ def _run(run: Run) -> Iterator[Item] | Verbatim:
     if not (selects or run.output.is_bounded or options.form):
         return Verbatim(*exact_bytes(options.id))
     run.output.paging = True
-    return recall_stream(run.context, options.id, omitted=options.omitted, match=options.match, lines=options.range)
+    return recall_stream(
+        run.context,
+        options.id,
+        omitted=options.omitted,
+        match=options.match,
+        lines=options.range,
+        page=run.output.bounds.budget,
+    )
 
 
 COMMAND = Command(

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bee.console.evidence import telling_lines
-from bee.console.lines import Block
+from bee.console.lines import Block, clean
 from bee.console.reader import Begun, Ended, Reader, Report, Told
 from bee.console.records import LogCounts
 from bee.files.spool import Spool
@@ -98,7 +98,7 @@ class Account:
             is_noise = ended.ok and bool(run and (run.sure or told.is_fallback))
             self._add(told, Rank.NOISE if is_noise else Rank.ASIDE if has_own_failure else None)
         if not ended.ok and self.failures == (run.failures_before if run else 0):
-            said = " ".join(" ".join(text.strip("=- ").split()) for _, text in ended.block.lines[:3])
+            said = " ".join(" ".join(clean(text.encode())[1].strip("=- ").split()) for _, text in ended.block.lines[:3])
             self._add(Told("run-error", ended.block, Result(tool, message=said or "the run failed")))
             self.has_unexplained = True
         if ended.has_tests:
@@ -155,15 +155,15 @@ class Account:
     def _rank_of_echo(self, block: Block, above: Block | None) -> Rank:
         """It is a finding only if no other tells what failed. The lines above it may."""
         line, failures = self._last_echo
-        is_explained = self.failures > failures or (self.failures > 0 and block.first - line <= _ECHO_DISTANCE)
+        is_new = self.failures > failures
+        is_explained = is_new or (self.failures > 0 and block.first - line <= _ECHO_DISTANCE)
         self._last_echo = block.last, self.failures + (not is_explained)
-        if is_explained:
-            self.has_verdict = True
-            return Rank.NOISE
-        self.has_unexplained = True
-        if above and len(self.unexplained_lines) < 2 * _KEPT:
-            self.unexplained_lines += [line for line in reversed(above.lines) if line[1].strip()]
-        return Rank.ASIDE
+        if above and not is_new and len(self.unexplained_lines) < 2 * _KEPT:
+            # With `make -k`, a second step may have failed right after the first.
+            self.unexplained_lines += above.lines[::-1][: 2 if is_explained else None]
+        self.has_verdict |= is_explained
+        self.has_unexplained |= not is_explained
+        return Rank.NOISE if is_explained else Rank.ASIDE
 
     def finish(self, lines: int) -> None:
         for run in self._runs.values():

@@ -7,6 +7,7 @@ from functools import cache
 from msgspec import Struct
 
 from bee.stream.forms import without_colour
+from bee.text.terminal import without_escapes
 
 # A reader sees no more of one line than this.
 LONGEST_LINE = 16_000
@@ -28,7 +29,6 @@ _LANE = (
     r"|((?:\.\.\.)?[\w.-]*+/[\w./-]++ (?:test|build|lint|check|typecheck)[\w:-]*+)(?<=:)(?: |$)"
 )
 _PREFIX = rf"(?:{_STAMP})?+(?:(?:{_LANE})(?:{_DATED} )?)?"
-_ESCAPE = r"\x1b(?:\[[0-9;:?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B])"
 
 
 @cache
@@ -37,8 +37,10 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
 
 
 def _as_drawn(text: str) -> str:
-    if "\x1b" in text:
-        text = re.sub(_ESCAPE, "", text)
+    text = without_escapes(text)
+    if "^[[" in text:
+        # `gh run view --log` spells the escapes out.
+        text = re.sub(r"\^\[\[[0-9;]*[mK]", "", text)
     if "\r" in text:
         text = re.sub(r"(?m)^[^\n]*\r(?=[^\r\n])", "", text).replace("\r", "")
     return text
@@ -114,7 +116,7 @@ class Lines:
 
     def take(self, count: int = 1) -> list[str]:
         """The next lines, as far as there are any."""
-        self.peek(count - 1)
+        self.peek(max(count - 1, 0))
         lines, self._ahead[:count] = self._ahead[:count], []
         self.taken += [number for number, _ in lines]
         return [text for _, text in lines]

@@ -1,11 +1,12 @@
 """What a reader of one tool's output is, and what it can report."""
 
+import re
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
 
-from bee.console.lines import Block, Lines
+from bee.console.lines import Block, Lines, clean
 from bee.findings.records import Diagnostic, SarifLevel
 from bee.findings.result import Result
 
@@ -109,12 +110,20 @@ class Reader:
         """A run is going on, of a tool that prints no start. If `sure`, its totals must follow as after `begin`."""
         self.reports.append(Begun(self.lines.number, sure, anew=False))
 
-    def totals(self, passed: int | None, failed: int | None, skipped: int | None = None, *, ok: bool = True) -> None:
+    def totals(
+        self,
+        passed: int | None,
+        failed: int | None,
+        skipped: int | None = None,
+        *,
+        ok: bool = True,
+        block: Block | None = None,
+    ) -> None:
         """The run ends, with the runner's own figures or None. `ok` is false if it failed whatever they say.
 
         What other readers found during a run that passed is noise.
         """
-        self.reports.append(Ended(self.lines.block(), passed, failed, skipped, ok and not failed))
+        self.reports.append(Ended(block or self.lines.block(), passed, failed, skipped, ok and not failed))
 
     def end(self, *, ok: bool) -> None:
         """A build ends. It has no figures, and leaves those of the test runs in it as they are."""
@@ -126,7 +135,11 @@ class Reader:
 
     def run_error(self, result: Result, block: Block | None = None, *, echo: bool = False) -> None:
         """A failure that is no test's and no source line's. An `echo` only says that something before it failed."""
-        self._tell("run-error", block, result=result, echo=echo, above=self.lines.above(8) if echo else None)
+        above = self.lines.above(8) if echo else None
+        if above:
+            said = ((line, clean(line[1].encode())[1]) for line in above.lines)
+            above.lines = [line for line, text in said if text and not any(re.match(it, text) for it in self.routine)]
+        self._tell("run-error", block, result=result, echo=echo, above=above)
 
     def exception(self, result: Result, block: Block | None = None, *, handled: bool = False) -> None:
         """An exception or a crash. It is `handled` if the program logged it as no more than a warning."""

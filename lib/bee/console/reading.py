@@ -6,6 +6,8 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from bee.console.account import Account, Evidence
+from bee.console.events import Events
+from bee.console.records import Event, EventLevel
 from bee.console.registry import users_readers
 from bee.console.scanner import Scanner
 from bee.findings.pipeline import Rank
@@ -13,7 +15,9 @@ from bee.findings.records import FindingRecord
 from bee.stream.context import Context
 from bee.stream.entries import TextChunk
 from bee.stream.problems import BeeError
-from bee.text.excerpt import Excerpt, Known, Line
+from bee.text.excerpt import Excerpt, Known
+from bee.text.line import Line
+from bee.text.worth import ranked
 
 # The readers speak for a log if they know this share of its lines, and it ends no later than this after the last.
 _RECOGNISED_SHARE = 0.05
@@ -29,8 +33,9 @@ class Reading:
     ) -> None:
         self.account, self.excerpt = Account(context.reported_path), excerpt
         self._scanner = Scanner(self.account, users_readers(context, named_readers))
+        self._events = Events()
         self._most_findings = most_findings
-        self._is_finished = False
+        self._is_finished = self.is_service = False
         # Text waits here until the scanner has settled which of its lines are taken.
         self._waiting: deque[tuple[int, TextChunk, int, bool]] = deque()
         # From each of these lines on, the position among a stream's JSON lines; odd ones count up.
@@ -44,9 +49,9 @@ class Reading:
         if not self._starts or self._position_of(chunk.first_line) != position:
             self._starts.append(chunk.first_line)
             self._positions.append(position)
-        settled = self._scanner.settled
+        pages = self._scanner.pages
         self._waiting.append((position, chunk, self._scanner.feed(chunk), is_text))
-        if self._scanner.settled != settled:
+        if self._scanner.pages != pages:
             self._pass_on(self._scanner.settled)
         if self._most_findings and self.account.told > self._most_findings:
             self.finish()
@@ -61,16 +66,38 @@ class Reading:
             self._is_finished = True
             self._scanner.finish()
             self._pass_on(None)
+            self._count_events()
+
+    def _count_events(self) -> None:
+        """Where tests ran, their runner has the last word on what was logged."""
+        account, events = self.account, self._events
+        self.is_service = events.fill(account.counts.lines) and not account.has_verdict
+        if not account.has_verdict:
+            account.failures += events.lines_at("fatal", "error")
+            account.counts.errors += events.lines_at("fatal", "error")
+            account.counts.causes += events.kinds_at("fatal", "error")
+        if self.is_service:
+            account.counts.warnings += events.lines_at("warning")
+            account.tools["service log"] = None
+
+    def _event_findings(self, least: EventLevel) -> Iterator[tuple[Rank, Event, bool]]:
+        """Of a log that is not a service's, only the errors."""
+        if not self.account.has_verdict:
+            events = self._events.records(least if self.is_service or least == "fatal" else "error")
+            yield from ((Rank.ASIDE, event, True) for event in events)
 
     def _pass_on(self, settled: int | None) -> None:
         account, claimed = self.account, self._scanner.claimed
         since = account.open_since()
         runs = [*account.run_spans, *([range(since, 1 << 62)] if since else [])]
-        known, end = Known(set(claimed), runs), 0
+        known, end, passed = Known(set(claimed), runs), 0, []
         while self._waiting and (settled is None or self._waiting[0][2] <= settled):
             position, chunk, end, is_text = self._waiting.popleft()
+            passed.append(chunk)
             if is_text:
                 self.excerpt.add_chunk(position, chunk, known)
+        for chunk in _joined(passed):
+            self._events.add(chunk, known)
         # A reader may still look a little way back.
         claimed -= {number for number in claimed if number < end - 100}
         account.recognised_lines += sum(len(span) for span in account.run_spans if span.stop <= end)
@@ -79,21 +106,29 @@ class Reading:
     def is_explained(self, upstream_failed: bool) -> bool:
         """Whether the findings and totals say all that the log does, so that its other lines need no room."""
         account, lines = self.account, self.account.counts.lines
-        if account.faults or account.has_unexplained or (upstream_failed and not account.failures):
+        if (
+            account.faults
+            or account.has_unexplained
+            or self.excerpt.steps.failed()
+            or (upstream_failed and not account.failures)
+        ):
             return False
-        if account.routine_lines >= _ROUTINE_SHARE * lines:
+        if self.is_service or account.routine_lines >= _ROUTINE_SHARE * lines:
             return True
         is_known = account.has_known_tool and account.recognised_lines >= _RECOGNISED_SHARE * lines
         ends_soon = lines - account.last_recognised <= max(_TRAILING_LINES, _TRAILING_SHARE * lines)
         return (account.has_verdict or is_known) and ends_soon
 
-    def findings(self) -> Iterator[tuple[Rank, FindingRecord, bool]]:
+    def findings(self, least: EventLevel = "debug") -> Iterator[tuple[Rank, FindingRecord | Event, bool]]:
         """Each with its rank, and whether it leads its cause. Beside a failure, a warning is minor. Once."""
         least_minor = Rank.WARNING if self.account.failures else Rank.NOISE
+        events = self._event_findings(least)
         for rank, record in self.account.findings.ranked():
             leads = not record.minor
             record.minor |= rank >= least_minor
+            yield from events if record.minor else ()
             yield rank, record, leads
+        yield from events
 
     def other_lines(self, upstream_failed: bool) -> list[Line]:
         """The lines that no reader took and that may matter, the most wanted first."""
@@ -102,15 +137,47 @@ class Reading:
     def telling_lines(self, records: Sequence[object], upstream_failed: bool) -> list[Line]:
         """The totals, the lines that tell these findings, those that no reader took, and the rest of the findings'."""
         account = self.account
-        spans = [getattr(record, "log_lines", None) for record in records]
-        evidence = [account.evidence[span] for span in spans if span in account.evidence]
+        evidence = self._evidence(records)
         telling = [line for lines, _ in evidence for line in lines]
         rest = [line for _, lines in evidence for line in lines] if account.failures else []
         return self._ranked([*account.totals_lines[-3:], *telling, *account.unexplained_lines], rest, upstream_failed)
 
+    def lines_of_job(self, records: Sequence[object]) -> list[Line]:
+        """All lines by their worth, to which it adds that a reader knows one to tell a failure."""
+        told = [line for lines, _ in self._evidence(records) for line in lines] if self.account.failures else []
+        return ranked(self.excerpt, told=self._lines(told))
+
+    def _evidence(self, records: Sequence[object]) -> list[tuple[Evidence, Evidence]]:
+        evidence = []
+        for record in records:
+            span = getattr(record, "log_lines", None) or (0, 0)
+            if not isinstance(record, Event):
+                evidence.append(self.account.evidence.get(span, ([], [])))
+            elif record.example and not record.shortened:
+                evidence.append(([(span[0], record.example)], []))
+        return evidence
+
+    def _lines(self, evidence: Evidence) -> list[Line]:
+        return [self.excerpt.line_at(self._position_of(number), number, text) for number, text in evidence]
+
     def _ranked(self, first: Evidence, last: Evidence, upstream_failed: bool) -> list[Line]:
-        before, after = (
-            [self.excerpt.line_at(self._position_of(number), number, text) for number, text in lines]
-            for lines in (first, last)
-        )
-        return self.excerpt.ranked(before, after, brief=self.is_explained(upstream_failed), untaken=True)
+        brief = self.is_explained(upstream_failed)
+        return ranked(self.excerpt, self._lines(first), self._lines(last), brief=brief, is_said=self._is_said)
+
+    def _is_said(self, line: Line) -> bool:
+        return line.taken or (self.is_service and self._events.covers(line.text))
+
+
+def _joined(chunks: list[TextChunk]) -> Iterator[TextChunk]:
+    """JSON lines come one by one."""
+    parts: list[bytes] = []
+    first = following = 0
+    for chunk in chunks:
+        if parts and chunk.first_line != following:
+            yield TextChunk(b"".join(parts), first)
+            parts = []
+        first = first if parts else chunk.first_line
+        parts.append(chunk.data)
+        following = chunk.first_line + chunk.data.count(b"\n")
+    if parts:
+        yield TextChunk(b"".join(parts), first)

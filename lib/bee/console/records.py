@@ -1,19 +1,61 @@
 """What bee-log writes."""
 
+from typing import Literal
+
 import msgspec
 from msgspec import Struct
 
 from bee.findings.records import Diagnostic, ExceptionRecord, RunError, TestRecord
-from bee.stream.records import Count, Text
+from bee.stream.records import Count, Fields, Level, LineNumber, Record, Text
 from bee.stream.summary import Summary
-from bee.stream.units import counted
+from bee.stream.units import clip, counted
+
+EventLevel = Literal["fatal", "error", "warning", "info", "debug"]
+
+_SEVERITIES: dict[EventLevel | None, Level] = {"fatal": "error", "error": "error", "warning": "warning"}
+_LEAST_MESSAGE = 160
+
+
+class Event(Record, tag="event"):
+    """Lines of a service's log that differ only in ids, numbers and times. `level` is null if they have none.
+
+    `example` is the first of them, and `message` what it says. `logLines` has the numbers of the first and the last.
+    """
+
+    level: EventLevel | None
+    message: str
+    count: Count
+    example: str | None = None
+    log_lines: tuple[LineNumber, LineNumber] | None = None
+
+    plural = "events"
+    shortenable = ("example",)
+    dispensable = ("example",)
+
+    def describe(self) -> str:
+        first, last = self.log_lines or (0, 0)
+        where = f"{self.count} times, lines {first}-{last}" if self.count > 1 else f"line {first}"
+        return f"{self.level}: {self.message} ({where})" if self.level else f"{self.message} ({where})"
+
+    def shortening_note(self) -> str:
+        return ""
+
+    def severity(self) -> Level | None:
+        return _SEVERITIES.get(self.level)
+
+    @classmethod
+    def shorten(cls, fields: Fields, cap: int) -> Fields:
+        start = clip(fields["message"], max(cap, _LEAST_MESSAGE))
+        return super().shorten(fields, cap) | (
+            {"message": f"{start}…"} if len(start) + 1 < len(fields["message"]) else {}
+        )
 
 
 class LogCounts(Struct):
     """`passed`, `failed` and `skipped` are the runners' own totals, and null unless every run gave them.
 
-    `errors` counts error diagnostics and run errors, and `warnings` the other diagnostics. `causes` counts the
-    distinct failures of all kinds.
+    `errors` counts error diagnostics, run errors and a service's error lines; `warnings` the other diagnostics and its
+    warning lines. `causes` counts the distinct failures of all kinds.
     """
 
     lines: Count = 0
@@ -48,7 +90,7 @@ class LogSummary(Summary):
     tools: list[str] = []
     log_recall: str | None = None
 
-    records = (RunError, TestRecord, ExceptionRecord, Diagnostic, Text)
+    records = (RunError, TestRecord, ExceptionRecord, Diagnostic, Event, Text)
 
     def describe(self) -> str:
         answer = self.counts.describe(self.tools, is_sure=self.status == "complete")

@@ -50,7 +50,7 @@ class Scanner:
     """Takes text as it comes. All lines before `settled` have been read, and `claimed` has those that were taken."""
 
     def __init__(self, account: Account, users: Sequence[type[PatternReader]] = ()) -> None:
-        self.settled = 1
+        self.settled, self.pages = 1, 0
         self.claimed: set[int] = set()
         self._account, self._users = account, list(users)
         self._rules, self._first_rule = _own_rules()
@@ -81,7 +81,7 @@ class Scanner:
             self._flush()
             self._pending_first = self._next_line = chunk.first_line
         self._pending.append(data)
-        self._pending_bytes += len(data)
+        self._pending_bytes += len(chunk.data)
         self._next_line += data.count(b"\n")
         if self._pending_bytes >= _PAGE_BYTES - (_PAGE_BYTES >> 4):
             self._turn_page()
@@ -103,7 +103,7 @@ class Scanner:
         self._pending, self._pending_bytes, self._pending_first = [], 0, self._next_line
         if self._current and self._current.data:
             self._read(self._current, following)
-        self.settled = following.first
+        self.settled, self.pages = following.first, self.pages + 1
         self._previous, self._current = self._current, following
 
     def _read(self, page: _Page, following: _Page) -> None:

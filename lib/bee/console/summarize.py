@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from bee.console.period import Moment, Period
 from bee.console.reading import Reading
-from bee.console.records import LogSummary
+from bee.console.records import EventLevel, LogSummary
 from bee.files.spool import Spool
 from bee.state.cuts import SavedCut, StreamSaver
 from bee.state.replay import whole_text
@@ -21,19 +22,32 @@ _TEXT_UNITS = 3000
 
 
 def summarize_log(
-    context: Context, path: str = "-", *, readers: Sequence[str] = (), save: bool = True
+    context: Context,
+    path: str = "-",
+    *,
+    readers: Sequence[str] = (),
+    save: bool = True,
+    level: EventLevel = "debug",
+    since: Moment | None = None,
+    until: Moment | None = None,
 ) -> Iterator[Item]:
     """What came before in the stream, the findings, other text that matters, and a LogSummary.
 
     `readers` names files of patterns beside the user's own. With `save`, a log from a pipe is kept for bee-recall.
+    Events below `level` are left out, and lines outside `since` and `until` are not read.
     """
-    log = _Log(context, Reading(context, Excerpt(_TEXT_UNITS, sequential=False), readers), save and path in STDIN_NAMES)
+    log = _Log(
+        context,
+        Reading(context, Excerpt(_TEXT_UNITS, sequential=False), readers),
+        save and path in STDIN_NAMES,
+        Period(since, until) if since or until else None,
+    )
     try:
         with context.open(path) as source:
             for item in StreamReader(context, source, foreign_json=False):
                 yield from log.take(item)
         log.read_records()
-        yield from log.answer()
+        yield from log.answer(level)
     finally:
         log.saver.discard()
 
@@ -41,11 +55,11 @@ def summarize_log(
 class _Log:
     """All the text of a stream, as one log."""
 
-    def __init__(self, context: Context, reading: Reading, save: bool) -> None:
+    def __init__(self, context: Context, reading: Reading, save: bool, period: Period | None) -> None:
         self.saver = StreamSaver()
         if not save:
             self.saver.discard()
-        self._context, self._reading = context, reading
+        self._context, self._reading, self._period = context, reading, period
         # Text records wait for their summary, which says whether a cut has left some out.
         self._records = Spool(Text)
         self._lines = 0
@@ -66,7 +80,7 @@ class _Log:
         """Lines keep their numbers, unless an earlier text has used them."""
         first_line = max(first_line, self._lines + 1)
         data = b"\n" * min(first_line - self._lines - 1, 1000) + data
-        self._reading.add(0, TextChunk(data, self._lines + 1))
+        self._reading.add(0, TextChunk(self._period.select(data) if self._period else data, self._lines + 1))
         self.saver.write(data)
         self._lines += data.count(b"\n")
 
@@ -100,12 +114,14 @@ class _Log:
         # The cut is undone, unless it left out records too.
         return entry if receipt.omitted_by_type.keys() - {"text"} else revised(entry, entry.fields() | {"output": None})
 
-    def answer(self) -> Iterator[Item]:
+    def answer(self, level: EventLevel) -> Iterator[Item]:
         reading, context, account = self._reading, self._context, self._reading.account
         reading.finish()
         for fault in account.faults:
             context.fail(fault)
-        yield from (record for _, record, _ in reading.findings())
+        if self._period and not self._period.has_seen_time:
+            context.issue("no-times", "no line has a time that Bee knows; leave out --since and --until")
+        yield from (record for _, record, _ in reading.findings(level))
         texts = as_records(reading.other_lines(self._has_failed), _TEXT_UNITS)
         yield from texts
         summary = LogSummary(counts=account.counts, tools=list(account.tools))

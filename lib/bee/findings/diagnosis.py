@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable
 
 from bee.findings.frames import CHAINED, Frame, parse_trace, past_helpers, project_frames, root_cause
-from bee.findings.gist import CAUSED_BY, condensed
+from bee.findings.gist import CAUSED_BY, condensed, kind_of_difference
 from bee.findings.result import Result
 from bee.stream.forms import without_colour
 from bee.stream.units import clip
@@ -33,6 +33,7 @@ _QUOTED = r"""(?<!\w)(?:"[^"\n]*"|'[^'\n]*'|`[^`\n]*`)|(?<=:)<[^\n]*?>(?= |$)"""
 # In captured output: the line at which a failure is told, and a runner's own lines, which end it.
 _TELLS_FAILURE = r"(?i)fail|error|assert|exception|panic|abort|segmentation|unable to"
 _BANNER = r"\[[ =A-Z-]{8,}\]|Note: Google Test|Running main\(\) from|={10}"
+_ARGUMENTS = r"[\[(]| with data set"
 _OUTPUT_LINES = 8
 _SEARCHED = 20_000
 
@@ -173,13 +174,22 @@ class Diagnosis:
             if self.message.lower() in _SAYS_NOTHING or self.message.startswith("the program died"):
                 # Nothing shows that this is the same failure as another.
                 return f"{result.class_name} {result.name} {result.reported_outcome}"
-            return f"{self.path}:{self.line} " * bool(self.line and not self.raised) + self.kind + masked(self.message)
+            # Without a place, two tests that each got a wrong number are not known to share a bug.
+            is_comparison = not self.raised and re.search(_ASSERTION, f"{self.kind} {self.message[:40]}")
+            test = f"{result.class_name} {re.split(_ARGUMENTS, result.name)[0]}" if is_comparison else ""
+            return (
+                f"{self.path}:{self.line} " * bool(self.line and not self.raised)
+                + test
+                + self.kind
+                + masked(self.message)
+            )
         # These frames have bare file names, so the package tells two `Util.java` apart.
         packages = {"jvm": self._telling[0].symbol.rsplit(".", 2)[0], "go": result.class_name}
         places = " ".join(f"{self._relative(frame.path)}:{frame.line}" for frame in self._telling)
         package = "" if self.raised and self.trace.language == "go" else packages.get(self.trace.language, "")
         said = "" if self.raised else " " + masked(re.sub(_QUOTED, "#", self.message[:400].partition("\n")[0]))
-        return f"{package} {places} {self.kind}{said}"
+        difference = "" if self.raised or self.trace.language == "go" else kind_of_difference(self.message)
+        return f"{package} {places} {self.kind}{said}{difference}"
 
     def bounded_message(self, leads: bool) -> str:
         if not leads:

@@ -58,14 +58,17 @@ def _jvm(lines: list[str]) -> Iterator[Frame]:
         r"^\s*at (?:\S*/)?(?P<symbol>[^\s/(][^/(]*)"
         r"\((?P<path>[^():/\\]+\.(?:java|kt|kts|scala|groovy|clj)):(?P<line>\d+)\)"
     )
-    # The last "Caused by" is where it began.
+    return _frames(pattern, _causes_first(lines), JVM_LIBRARIES)
+
+
+def _causes_first(lines: list[str]) -> list[str]:
+    """The last "Caused by" is where it began."""
     sections: list[list[str]] = [[]]
     for line in lines:
         if line.startswith("Caused by:"):
             sections.append([])
         sections[-1].append(line)
-    for section in reversed(sections):
-        yield from _frames(pattern, section, JVM_LIBRARIES)
+    return [line for section in reversed(sections) for line in section]
 
 
 def _pytest(lines: list[str]) -> Iterator[Frame]:
@@ -99,7 +102,7 @@ def _javascript(lines: list[str]) -> Iterator[Frame]:
         r"(?:file://(?:/(?=[A-Za-z]:))?|webpack(?:-internal)?://(?:@[^/]+/)?[^/]*/(?:\(\w+\)/)?(?:\./)?)?"
         r"(?P<path>node:[\w/]+|\S.*?\.(?:[cm]?[jt]sx?|vue|svelte|coffee))(?:\?\S*?)?:(?P<line>\d+):\d+\)?(?: \{)?\s*$"
     )
-    return _frames(pattern, lines)
+    return _frames(pattern, _causes_first(lines))
 
 
 def _go(lines: list[str]) -> Iterator[Frame]:

@@ -6,6 +6,7 @@ and two long values that start alike are shown from where they differ.
 
 import os
 import re
+from collections import Counter
 from functools import lru_cache
 
 from bee.stream.units import clip, units
@@ -23,12 +24,14 @@ _ASSERTION_NAME = (
     r"|^Error: (?=expect\()"
 )
 _PACKAGE = r"^(?:[a-z][\w$]*\.){2,}(?=[A-Z][\w$]*(?::|$))|^System\.(?:\w+\.)*(?=\w+Exception\b)"
-_LEGEND = r"(?:([-+])+ ?((?i:expected|actual|received))(?: [-+] \d+$| |$))"
+_LEGEND = r"(?:([-+])+ ?((?i:expected|actual|received|snapshot))(?: [-+] \d+$| |$))"
 _FILLER = (
     r"\?[ ^+\-]*$|[\^~↑↓ -]+(?:\(pos \d+\))?$|@@|Use -v+ to get|(?:Full d|D)iff(?: ?:|erence:)?$"
     r"|\.\.\.(?:Full output truncated.*)?$|\(compared using \S+\)$|Omitting \d+ identical|Error Trace:|Test: +\S+$"
     r"|\.\.\. (?:Lines skipped|Skipped lines)|Multiple Failures \(\d+ failures?\)$"
-    r"|First differing element \d+:|Diff is \d+ characters long"
+    r"|First differing element \d+:|Diff is \d+ characters long|Snapshot name: |Require stack:$"
+    r"|If this is a long-running test|Add a timeout value to this test"
+    r"|\+ (?:where|and) <(?:[^<>]* at 0x\w+>+ = |function|bound method|built-in|class|module)"
 )
 _PREAMBLE = (
     r"expect\(\w*(?:\.\w+\(\))?\)[.\w]+\(.*\)(?: //.*)?$|Expected values to be [\w -]+:$"
@@ -40,11 +43,11 @@ _PREAMBLE = (
 )
 _LABEL = (
     r"(?i:expected|received|actual|but was|but|got|want(?:ed)?|have|left|right|obtained|which is|to equal|to be)"
-    r"(?: [a-z]+){0,3} ?:(?: |$)|At index \d+ diff:"
+    r"(?: [a-z]+){0,3} ?:(?: |$)|At index \d+ diff:|\$(?:got|expected)\S* = "
 )
 _VERSUS = (
     r" (?:[!=]==?|is identical to|matches expected|but (?:was|got|received):?|to (?:deeply |strictly )?(?:equal|be)) ?"
-    r"|[,;]? (?=(?i:got|want|actual|expected)\b[:= ])"
+    r"| should (?:not )?loosely deep-equal |[,;]? (?=(?i:got|want|actual|expected)\b[:= ])"
 )
 _ELIDED = r"\.\.\.|…|\[\d+ chars\]|\{ Object \(|\[ Array\("
 
@@ -56,6 +59,15 @@ def without_middle(text: str, cap: int) -> str:
     start = clip(text, cap // 2)
     end = text[len(clip(text, units(text) - cap // 2 + 1)) :]
     return f"{start}…{end if units(end) < cap else ''}"
+
+
+def innermost_groups(name: str, cap: int) -> str:
+    """A test's name with as many of the groups around it as fit into `cap` units."""
+    groups = name.split(" > ")
+    while len(groups) > 1 and units(" > ".join(groups)) > cap:
+        del groups[0]
+    shorter = " > ".join(groups)
+    return name if len(shorter) + 4 >= len(name) else f"… > {shorter}"
 
 
 def _ended(text: str, cap: int) -> str:
@@ -86,9 +98,12 @@ def _essentials(message: str, place: str) -> tuple[str, ...]:
     headline = "" if is_value or not re.search(r"\w", said[0]) else said[0]
     if re.search(_VERSUS, headline) and not re.search(_ELIDED, headline):
         # It has both values, unless they are objects that it only names.
-        values = [value for value in values if _bare(value) not in _bare(headline)]
+        sides = {_bare(side) for side in re.split(_VERSUS, headline.removeprefix("assert ").removeprefix("expected "))}
+        values = [] if all(_bare(value) in sides for value in values) else values
     elif re.search(_ELIDED, headline) and len(headline) > 2 * _SHORT_HEADLINE:
         headline = ""
+    if len(values) == 2 and values[0].partition(" ")[2] == values[1].partition(" ")[2] != "":
+        values[1] += " (they differ in white space or in what is not shown)"
     return tuple(filter(None, [headline, *values]))
 
 
@@ -156,6 +171,26 @@ def gist(message: str, cap: int, place: str = "") -> str:
     if len(parts) > 1:
         parts[-2:] = _from_difference(parts[-2], parts[-1], share)
     return " ".join(_ended(part, share) for part in parts)
+
+
+def kind_of_difference(message: str) -> str:
+    """Equal where two values differ in the same way: under the same key, or by the same sorts of characters."""
+    if key := re.search(r"""(?m)^\s*[-+]\s+["']?([A-Za-z_]\w*)["']?: """, message[:_LINE_READ]):
+        return key[1]
+    parts = essentials(message)
+    parts = (
+        tuple(re.split(_VERSUS, parts[0].removeprefix("assert ").removeprefix("expected "), maxsplit=1))
+        if len(parts) == 1
+        else parts
+    )
+    if len(parts) < 2:
+        return ""
+    one, other = (Counter(_bare(part)) for part in parts[-2:])
+    sorts = (
+        {"0" if it.isdigit() else "a" if it.isalpha() else it for it in extra} for extra in (one - other, other - one)
+    )
+    # Letters and digits come and go with each case's data.
+    return " ".join("".join(sorted(extra - {"0", "a", "."})[:3]) for extra in sorts)
 
 
 def _without_template_arguments(text: str) -> str:

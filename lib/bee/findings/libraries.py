@@ -16,7 +16,7 @@ _LIBRARY_PATH = (
     r"|libsanitizer|compiler-rt|sysdeps|csu|nptl|libstdc\+\+-v3"
     rf"|(?:go(?:lang)?[\d.-]*|libexec|x64|toolchain[^\\/]*)[\\/]src[\\/](?:{_GO_LIBRARY}))[\\/]"
     r"|(?:bin|scripts)[\\/](?:pytest|py\.test|django-admin|coverage)$"
-    r"|^(?:node:|internal/.*\.js$|<|phar:|/usr/(?:local/)?(?:bin|share/(?:php|ruby|nodejs))/|_testmain\.go"
+    r"|^(?:node:|\[eval\]|internal/.*\.js$|<|phar:|/usr/(?:local/)?(?:bin|share/(?:php|ruby|nodejs))/|_testmain\.go"
     r"|(?:runtime(?:/debug)?|testing|reflect|sync|strings|strconv|bytes|fmt|sort|slices|time|net/http|encoding/json)"
     r"/\w+\.go$|/?(?:\./)?library/(?:std|core|alloc|test)/|(?:src/)?lib(?:core|std|alloc)/)"
 )

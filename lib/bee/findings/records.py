@@ -5,7 +5,7 @@ from typing import ClassVar, Literal, Self
 import msgspec
 
 from bee.stream.records import USEFUL_START, Count, Fields, Level, LineNumber, Record
-from bee.stream.units import clip, counted
+from bee.stream.units import counted
 
 Outcome = Literal["passed", "failed", "skipped", "unknown"]
 SarifLevel = Literal["error", "warning", "note", "none"]
@@ -55,7 +55,7 @@ class _Told(Record, kw_only=True):
 
     @classmethod
     def shorten(cls, fields: Fields, cap: int) -> Fields:
-        from bee.findings.gist import condensed, gist, without_middle
+        from bee.findings.gist import condensed, gist, innermost_groups, without_middle
 
         changes = super().shorten(fields, cap)
         message, name = fields.get("message") or "", fields.get("name") or ""
@@ -66,8 +66,8 @@ class _Told(Record, kw_only=True):
             changes["stack"] = changes["stack"].rpartition("\n")[0]
         if shorter != message:
             changes["message"] = shorter
-        if clip(name, room) != name:
-            changes["name"] = without_middle(name, room)
+        if (shorter := without_middle(innermost_groups(name, room // 2), room)) != name:
+            changes["name"] = shorter
         if cap <= USEFUL_START and fields.get("class") and fields["class"] in name:
             changes["class"] = None
         return changes
@@ -103,6 +103,8 @@ class TestRecord(_Told, tag="test"):
             said = (self.message or "").partition("\n")[0]
             return f"{state} {name}" + (f": {said}" if said and self.outcome != "failed" else "")
         headline, _, rest = (self.message or "no message").partition("\n")
+        # A Go test's message starts with its place.
+        headline = headline.removeprefix(f"{(self.path or '').rpartition('/')[2]}:{self.line}: ")
         others = _and_more(self.cause_size)
         if self.is_one_line():
             state = "" if state in ("failed", "error") else f"{state}: "

@@ -13,13 +13,15 @@ FORMS = ("jsonl", "json", "text", "markdown", "github")
 # Rearranges a JSON document. It runs several times under a budget, so it must have no effects.
 Layout = Callable[[Fields], Fields]
 
-_COLOUR_CODE = r"\x1b\[[0-9;:]*[mK]"
+# Colours and cursor movement; titles and the addresses of hyperlinks; character sets and other short ones.
+_ESCAPE = r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]{0,4000}+(?:\x07|\x1b\\)|[()][0-9A-B]|[78=>M])"
 _UNPRINTABLE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 _COLOURS: dict[Level | None, str] = {"error": "31", "warning": "33", "notice": "36"}
 
 
 def without_colour(text: str) -> str:
-    return re.sub(_COLOUR_CODE, "", text) if "\x1b" in text else text
+    """Without any of the escape sequences that a terminal obeys and does not show."""
+    return re.sub(_ESCAPE, "", text) if "\x1b" in text else text
 
 
 def printable(text: str) -> str:

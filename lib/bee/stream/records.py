@@ -92,12 +92,16 @@ class InputFile(Record, tag="input"):
 
 
 class Text(Record, tag="text"):
-    """Lines of plain text, joined by line feeds. With `repeats`, one line that stood that many times."""
+    """Lines of plain text, joined by line feeds. With `repeats`, one line that stood that many times.
+
+    With `column` (from 1), the piece of a very long line that starts there.
+    """
 
     line: LineNumber
     end_line: LineNumber
     text: str
     repeats: Annotated[int, Meta(ge=2)] | None = None
+    column: LineNumber | None = None
 
     plural = "texts"
     preformatted = True
@@ -105,7 +109,13 @@ class Text(Record, tag="text"):
     def describe(self) -> str:
         return f"{self.text} [{self.repeats} times]" if self.repeats else self.text
 
+    def shortening_note(self) -> str:
+        """A line shows by `…` where it was shortened."""
+        return ""
+
     def as_text(self, previous: Record | None) -> str:
+        if self.column:
+            return f"[line {self.line} from column {self.column}]\n{self.describe()}"
         expected = previous.end_line + 1 if isinstance(previous, Text) else 1
         return self.describe() if self.line == expected else f"[from line {self.line}]\n{self.describe()}"
 

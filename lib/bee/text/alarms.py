@@ -2,52 +2,75 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 # Searched for as bytes, in lower case, which is far quicker than any pattern.
 _HINTS = (
-    b"err", b"fail", b"fatal", b"panic", b"except", b"traceback", b"assert", b"not ", b"undefined",
-    b"denied", b"fault", b"***", b"abort", b"killed", b"timed out", b"warning", b"\ne   ", b"critical",
-    b"no such", b"refused",
+    b"err", b"fail", b"fatal", b"panic", b"except", b"traceback", b"assert", b"not ", b"undefined", b"denied",
+    b"fault", b"***", b"abort", b"killed", b"timed out", b"warn", b"\ne   ", b"critical", b"no such", b"refused",
+    b"unable", b"invalid", b"expected", b"missing", b"conflict", b"illegal", b"\xe2\x9c", b"\xe2\x9d\x8c",
 )  # fmt: skip
 _CERTAIN = (
-    r"(?i:\b(?:error|fatal|panic|exception|failure|failed)(?:\[\w+\]| [a-z]*\d+)?(?::(?!:)| at )"
-    r"|\bpanicked\b|segmentation fault|undefined reference|command not found|\bassertion\b.*\bfailed"
+    r"(?i:\b(?:error|fatal|panic|exception|failure|failed)(?:\[\w+\]| [a-z]*\d+)?(?::(?!:)| at )|\[error\]"
+    r"|\bpanicked\b|segmentation fault|undefined reference|command not found|\bassertion\b.{0,100} failed"
     r"|\blevel\W{1,3}(?:error|fatal))"
-    r"|\b(?:ERROR|FAIL|FAILED|FAILURE|FATAL|CRITICAL|PANIC|Traceback)\b|\bERR!|\w(?:Error|Exception)(?::|$)"
-    r"|^E   |^not ok\b|: \*\*\* |^Killed"
+    r"|\b(?:ERROR|FAIL|FAILED|FAILURE|FATAL|CRITICAL|PANIC|CONFLICT|Traceback)\b|\bERR!|\w(?:Error|Exception)(?::|$)"
+    r"|^E   |^not ok\b|make(?:\[\d+\])?: \*\*\* |^Killed|[✖✗✘✕❌]"
 )
 _LIKELY = (
     r"(?i)(?<![\w/.-])(?:errors?|fail(?:s|ed|ing|ures?)?|fatal|exception|denied|refused|abort(?:ed)?|killed"
-    r"|timed out|warning|cannot|could not|not found|no such|undefined)(?![\w/-]|\.\w)"
+    r"|timed out|cannot|could not|not (?:found|allowed|available)|no such|undefined|unable to|invalid|(?:un)?expected"
+    r"|missing|conflicts?|illegal)(?![\w/-]|\.\w)"
 )
+_WARNING = r"(?i)(?<![\w/.-])\w*warn(?:ings?)?\b(?![/-]|\.\w)"
 _GOOD_NEWS = r"(?i)\b(?:0|no) (?:errors?|failures?|failed|warnings?)\b|\b(?:errors?|failures?|failed)[:=] ?0\b"
 _DIGITS = b"0123456789"
+_LETTERS = bytes.maketrans(b"123456", b"UVWXYZ")
+_HEX = b"0123456789abcdef"
 _INSPECTED_BYTES = 1 << 16
 
-CERTAIN, LIKELY = 0, 1
+CERTAIN, LIKELY, WARNING = range(3)
 
 
 @cache
-def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
-    return re.compile(_CERTAIN), re.compile(_LIKELY), re.compile(_GOOD_NEWS)
+def _patterns() -> list[re.Pattern[str]]:
+    return list(map(re.compile, (_CERTAIN, _LIKELY, _WARNING, _GOOD_NEWS)))
 
 
+@lru_cache(maxsize=128)
 def alarm_in(line: str) -> tuple[int, int] | None:
-    """How sure it is that the line tells of an error, and where in it that is said."""
-    certain, likely, good_news = _patterns()
-    line = good_news.sub(lambda found: " " * len(found[0]), line[:_INSPECTED_BYTES])
-    if found := certain.search(line):
-        return CERTAIN, found.start()
-    if found := likely.search(line):
-        return LIKELY, found.start()
-    return None
+    """How grave the line is, and where in it that is said. What starts as a warning is no more than one."""
+    certain, likely, warning, good_news = _patterns()
+    line = line[:_INSPECTED_BYTES]
+    lowered = b"\n" + line.encode(errors="replace").lower()
+    if not any(map(lowered.__contains__, _HINTS)):
+        return None
+    line = good_news.sub(lambda found: " " * len(found[0]), line)
+    warned = warning.search(line)
+    for gravity, pattern in ((CERTAIN, certain), (LIKELY, likely)):
+        if (found := pattern.search(line)) and not (warned and warned.start() < found.start()):
+            return gravity, found.start()
+    return (WARNING, warned.start()) if warned else None
 
 
-def suspect_lines(data: bytes) -> Iterator[tuple[int, int]]:
-    """The spans, in order, of the lines that are worth showing to `alarm_in`."""
-    # A long log says the same few things with other numbers, so look at each of them once first.
-    said = b"\n" + b"\n".join(set(data.translate(None, _DIGITS).split(b"\n"))).lower()
+def with_telling_numbers(data: bytes) -> bytes:
+    """With a letter for the first digit of a numeric level and of an HTTP error, so that it outlasts the digits."""
+    if b'"level":' in data:
+        data = re.sub(rb'"level": ?([1-6])0', lambda found: b'"level":' + found[1].translate(_LETTERS), data)
+    for before in (b'" ', b"status=", b'"status":', b'"statusCode":'):
+        if before[-1:] in data and before[:1] in data:
+            data = data.replace(before + b"5", before + b"Z")
+    return data
+
+
+def without_digits(data: bytes) -> list[bytes]:
+    """The lines of a text. A long log says the same few things with other numbers."""
+    return with_telling_numbers(data).translate(None, _DIGITS).split(b"\n")
+
+
+def suspect_lines(data: bytes, distinct: bytes | None = None) -> Iterator[tuple[int, int]]:
+    """The spans, in order, of the lines that are worth showing to `alarm_in`. `distinct` has each kind of line once."""
+    said = b"\n" + (data if distinct is None else distinct).lower()
     hints = [hint for hint in _HINTS if hint in said]
     lowered = b"\n" + data.lower() if hints else b""
     starts = set()
@@ -62,6 +85,11 @@ def suspect_lines(data: bytes) -> Iterator[tuple[int, int]]:
         yield start, end if end >= 0 else len(data)
 
 
+def without_ids(data: bytes) -> bytes:
+    """Equal for lines that differ only in numbers and hexadecimal ids. Words lose letters too, and stay apart."""
+    return data.translate(None, _HEX)
+
+
 def shape_of(line: bytes) -> int:
-    """Equal for lines that differ only in their numbers, but not for "0 errors" and "3 errors"."""
-    return hash((line.translate(None, _DIGITS), line.count(b" 0"), line.count(b"=0"), line[:2] == b"0 "))
+    """The same for one line, but not for "0 errors" and "3 errors"."""
+    return hash((without_ids(line), line.count(b" 0 "), line.count(b"=0"), line[:2] == b"0 ", line[-2:] == b" 0"))

@@ -1,68 +1,50 @@
-"""The lines of a long text that are worth keeping: its start, its end, and what looks like an error."""
+"""The lines of a long text that have a chance of being printed."""
 
-import heapq
-from collections import deque
-from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import accumulate, groupby, takewhile
+from collections import Counter, deque
+from collections.abc import Collection, Container, Iterator, Sequence
+from itertools import groupby, islice
 
 from msgspec import Struct
 
 from bee.stream.entries import TextChunk
-from bee.stream.forms import without_colour
 from bee.stream.records import Text
-from bee.stream.units import clip
-from bee.text.alarms import CERTAIN, alarm_in, shape_of, suspect_lines
+from bee.text.alarms import CERTAIN, alarm_in, shape_of, suspect_lines, without_digits, without_ids
+from bee.text.line import Line, shortened_line
+from bee.text.steps import Steps
+from bee.text.terminal import as_drawn, drawn_over
 
 _FOLDED_FROM = 3
-_LINES_BEFORE, _LINES_AFTER = 2, 3
-_REMEMBERED_LINES = 50_000
-_SOME = 20
-# What is left to say beside findings that explain a text: this much of its errors, and of its end.
-_BRIEF_ALARMS, _BRIEF_END = 600, 160
-
-
-class Line(Struct):
-    """A line, or a run of equal ones. `position` is its place among the stream's JSON lines."""
-
-    position: int
-    number: int
-    text: str
-    repeats: int = 1
-    # Whether this cut, or an earlier one, took something from it.
-    altered: bool = False
-    marked: bool = False
-    # Whether a reader has made a finding of it, and whether it stands within a test run.
-    taken: bool = False
-    in_run: bool = False
-
-    @property
-    def key(self) -> tuple[int, int]:
-        return self.position, self.number
-
-    @property
-    def last(self) -> int:
-        return self.number + self.repeats - 1
-
-    def clipped(self, cap: int | None) -> str:
-        if cap is None or len(start := clip(self.text, cap)) == len(self.text):
-            return self.text
-        # In a long line, what matters may stand far from the start.
-        alarm = alarm_in(self.text)
-        at = alarm[1] if alarm else 0
-        if at < cap * 3 // 4:
-            return start
-        rest = self.text[len(clip(self.text, at - cap // 8)) :]
-        return f"{clip(self.text, cap // 4)} … {clip(rest, cap * 5 // 8)}"
+LINES_BEFORE, LINES_AFTER = 3, 12
+_LINES_OF_STEP = 80
+_REMEMBERED_SHAPES = 50_000
+# Each kind of stretch may take this much memory at the start of a text, and as much at its end.
+_SHELF_UNITS = 150_000
+# How many lines of one shape are remembered, if they are certain errors and differ.
+_ALIKE = 30
+# A line is odd if its shape is this rare, and nearly all around it have one that is common.
+_RARE, _COMMON, _AROUND, _COMMON_SHARE = 3, 20, 10, 0.7
+# Past so many stretches, each chunk gets only a few more: such a text is all alarms.
+_THOROUGH, _FEW = 10_000, 40
 
 
 class Known(Struct, frozen=True):
     """What the readers know of a text: the lines that they took, and the spans of its test runs."""
 
-    taken: Container[int] = frozenset()
+    taken: Collection[int] = frozenset()
     runs: Sequence[range] = ()
 
     def is_in_run(self, number: int) -> bool:
         return any(number in span for span in self.runs)
+
+    def numbers_in(self, span: range) -> Iterator[int]:
+        """Those of these lines that are taken or in a run."""
+        yield from (
+            number
+            for number in (self.taken if len(self.taken) < len(span) else span)
+            if number in span and number in self.taken
+        )
+        for run in self.runs:
+            yield from range(max(run.start, span.start), min(run.stop, span.stop))
 
 
 _UNKNOWN = Known()
@@ -76,46 +58,73 @@ class _Piece(Struct):
     # Whether it starts within a very long line, which comes in pieces that all have its number.
     continued: bool = False
     known: Known = _UNKNOWN
+    column: int | None = None
+    drawn_over: Container[int] = frozenset()
+
+
+def _units_of(lines: list[Line]) -> int:
+    return sum(min(len(line.text), 400) + 1 for line in lines)
 
 
 class _Shelf:
-    """Lines up to a total length."""
+    """Stretches of lines: the first that came, and the last."""
 
     def __init__(self, room: int) -> None:
-        self.lines: list[Line] = []
-        self.room = room
+        self._first: list[Line] = []
+        self._last: deque[list[Line]] = deque()
+        self._room, self._used = room, [0, 0]
 
-    def add(self, line: Line) -> None:
-        if self.room > 0:
-            self.lines.append(line)
-            self.room -= min(len(line.text), 400) + 1
+    def add(self, lines: list[Line]) -> None:
+        is_late = self._used[0] >= self._room
+        self._used[is_late] += _size(lines)
+        if not is_late:
+            self._first += lines
+            return
+        self._last.append(lines)
+        while self._used[1] > self._room and len(self._last) > 1:
+            self._used[1] -= _size(self._last.popleft())
+
+    def __iter__(self) -> Iterator[Line]:
+        yield from self._first
+        for lines in self._last:
+            yield from lines
+
+
+def _size(lines: list[Line]) -> int:
+    return sum(len(line.text) + 20 for line in lines)
 
 
 class Excerpt:
-    """Takes text of any length, and remembers a few budgets' worth.
-
-    When `sequential`, it keeps only the start, unaltered, as paging needs.
-    """
+    """Takes text of any length in bounded memory. When `sequential`, it keeps only the start, unaltered, for paging."""
 
     def __init__(self, budget: int, sequential: bool) -> None:
-        self.line_count = 0
-        self.record_count = 0
+        self.line_count = self.record_count = 0
         # The first and last line of each stretch of text that did not come as a record, by position.
         self.raw_spans: dict[int, tuple[int, int]] = {}
-        self._budget, self._sequential = budget, sequential
-        self._head = _Shelf(budget)
+        self.head: list[Line] = []
+        self.steps = Steps()
+        self.odd: set[tuple[int, int]] = set()
+        # How often each shape of line that is suspect or odd has come.
+        self.shapes: Counter[int] = Counter()
+        self._budget, self._sequential, self._head_room = budget, sequential, budget
         self._recent: deque[_Piece] = deque()
         self._recent_bytes = 0
-        self._distinct, self._around, self._alike, self._likely = (_Shelf(budget) for _ in range(4))
-        self._shapes: dict[int, int | None] = {}
-        self._seen: set[int] = set()
+        self._grave, self._other, self._odd, self._ends = (_Shelf(_SHELF_UNITS + budget) for _ in range(4))
+        self._certain: set[int] = set()
+        self._stretches = 0
+
+    @property
+    def is_all_in_head(self) -> bool:
+        return self._head_room > 0 or self._sequential
 
     def add_chunk(self, position: int, chunk: TextChunk, known: Known = _UNKNOWN) -> None:
         lines = chunk.line_count()
         first, last = self.raw_spans.get(position, (chunk.first_line, 0))
         self.raw_spans[position] = first, chunk.first_line + lines - 1
-        continued = last == chunk.first_line
-        self._add(_Piece(position, chunk, continued=continued, known=known), lines - continued)
+        piece = _Piece(position, chunk, continued=last == chunk.first_line, known=known)
+        if not self._sequential:
+            piece.drawn_over = drawn_over(chunk.data, chunk.first_line)
+        self._add(piece, lines - piece.continued)
 
     def add_record(self, position: int, record: Text) -> None:
         self.record_count += 1
@@ -131,25 +140,27 @@ class Excerpt:
 
     def _add(self, piece: _Piece, lines: int) -> None:
         self.line_count += lines
-        if not self._sequential:
-            self._find_alarms(piece)
-        if self._head.room > 0:
-            for line in self._lines(piece):
-                self._extend_head(line)
-                if self._head.room <= 0:
-                    break
+        # Most texts are short, and need no more than this.
+        was_short = self._head_room > 0
+        for line in self._lines(piece) if was_short else ():
+            self._extend_head(line)
+            if self._head_room <= 0:
+                break
         self._recent.append(piece)
         self._recent_bytes += len(piece.chunk.data)
-        while self._recent_bytes - len(self._recent[0].chunk.data) > 4 * self._budget:
+        if self._head_room <= 0 and not self._sequential:
+            self._look_through(piece)
+        while self._recent_bytes - len(self._recent[0].chunk.data) > 4 * self._budget + _SHELF_UNITS // 10:
             self._recent_bytes -= len(self._recent.popleft().chunk.data)
 
     def _extend_head(self, line: Line) -> None:
-        last = self._head.lines[-1] if self._head.lines else None
+        last = self.head[-1] if self.head else None
         joins = last and (last.position, last.last + 1, last.text) == (line.position, line.number, line.text)
         if last and joins and last.repeats > 1:
             last.repeats += line.repeats
         else:
-            self._head.add(line)
+            self.head.append(line)
+            self._head_room -= _units_of([line])
 
     def _lines(self, piece: _Piece, backwards: bool = False) -> Iterator[Line]:
         texts = piece.chunk.lines()
@@ -158,151 +169,122 @@ class Excerpt:
             length = len(list(run)) * piece.repeats
             for repeats in [length] if length >= _FOLDED_FROM else [1] * length:
                 number -= repeats * backwards
-                yield self._line(piece, number, text, repeats)
+                if number + repeats - 1 not in piece.drawn_over:
+                    yield self._line(piece, number, text, repeats)
                 number += repeats * (not backwards)
 
     def _line(self, piece: _Piece, number: int, text: str, repeats: int) -> Line:
-        line = Line(piece.position, number, text, repeats, marked=piece.marked)
-        if self._sequential:
-            return line
-        line.taken, line.in_run = number in piece.known.taken, piece.known.is_in_run(number)
-        plain = without_colour(text).rstrip("\r")
-        line.text = _last_drawn(plain)
-        line.text = line.clipped(self._budget)
-        line.altered = line.text != plain or (piece.continued and number == piece.chunk.first_line)
+        line = Line(piece.position, number, text, repeats, marked=piece.marked, column=piece.column)
+        if not self._sequential:
+            line.taken, line.in_run = number in piece.known.taken, piece.known.is_in_run(number)
+            drawn, line.altered = as_drawn(text)
+            line.text = shortened_line(drawn, self._budget)
+            line.altered |= line.text != drawn or (piece.continued and number == piece.chunk.first_line)
         return line
 
-    def _find_alarms(self, piece: _Piece) -> None:
-        if self._distinct.room <= 0:
-            return
-        data = piece.chunk.data
-        number, counted_to = piece.chunk.first_line, 0
-        for start, end in suspect_lines(data):
-            raw = data[start:end]
-            number, counted_to = number + data.count(b"\n", counted_to, start), start
-            shelf = None if number in piece.known.taken else self._shelf_for(raw)
-            if shelf is None:
+    def _look_through(self, piece: _Piece) -> None:
+        data, first = piece.chunk.data, piece.chunk.first_line
+        if len(self.shapes) > _REMEMBERED_SHAPES:
+            self.shapes = Counter(dict(self.shapes.most_common(_REMEMBERED_SHAPES // 2)))
+            self._certain &= self.shapes.keys()
+        kinds = without_digits(data)
+        counts = Counter(kinds)
+        stretches = _Stretches(self, piece)
+        wanted = self._alarms(piece, b"\n".join(counts))
+        for index, shelf in islice(wanted, None if self._stretches < _THOROUGH else _FEW):
+            self._stretches += 1
+            shelf.add(stretches.around(index, LINES_BEFORE, LINES_AFTER))
+        for index in _odd_lines(kinds, counts):
+            self.shapes[shape := shape_of(stretches.raw[index])] += 1
+            if self.shapes[shape] <= _RARE + 1 and len(self.odd) < _REMEMBERED_SHAPES:
+                self.odd.add((piece.position, first + index))
+                self._odd.add(stretches.around(index, 1, 1))
+        for number in self.steps.read(data, first):
+            self._ends.add(stretches.around(number - first, _LINES_OF_STEP, 0))
+            if number - first < _LINES_OF_STEP:
+                self._ends.add(list(islice(self._backwards(skip=1), _LINES_OF_STEP)))
+
+    def _alarms(self, piece: _Piece, distinct: bytes) -> Iterator[tuple[int, _Shelf]]:
+        """The index of each line that adds an alarm, and where it belongs."""
+        data, index, counted_to = piece.chunk.data, 0, 0
+        for start, end in suspect_lines(data, distinct):
+            self.shapes[shape := shape_of(raw := data[start:end])] += 1
+            count = self.shapes[shape]
+            if count > _RARE and (count > _ALIKE or shape not in self._certain):
                 continue
-            # Tests print errors on purpose, and their runner has the last word.
-            shelf = self._likely if piece.known.is_in_run(number) else shelf
-            repeats = _run_length(data, start, end) * piece.repeats
-            shelf.add(self._line(piece, number, raw.decode(errors="replace"), repeats))
-            if shelf is self._distinct and repeats == 1:
-                for offset, text in _neighbours(data, start, end):
-                    self._around.add(self._line(piece, number + offset, text.decode(errors="replace"), 1))
+            index, counted_to = index + data.count(b"\n", counted_to, start), start
+            alarm = alarm_in(as_drawn(raw.decode(errors="replace"))[0])
+            if alarm and alarm[0] == CERTAIN:
+                self._certain.add(shape)
+                number = piece.chunk.first_line + index
+                is_known = number in piece.known.taken or piece.known.is_in_run(number)
+                yield index, self._other if is_known or count > _RARE else self._grave
+            elif alarm:
+                yield index, self._other
 
-    def _shelf_for(self, raw: bytes) -> _Shelf | None:
-        """Where a suspect line belongs; None if it is harmless or adds nothing."""
-        shape = shape_of(raw)
-        if shape in self._shapes:
-            if self._shapes[shape] != CERTAIN or self._alike.room <= 0 or hash(raw) in self._seen:
-                return None
-            self._seen.add(hash(raw))
-            return self._alike
-        if len(self._shapes) > _REMEMBERED_LINES + self._budget:
-            self._shapes = {known: kind for known, kind in self._shapes.items() if kind == CERTAIN}
-        alarm = alarm_in(without_colour(raw.decode(errors="replace")))
-        self._shapes[shape] = alarm and alarm[0]
-        if alarm is None:
-            return None
-        if alarm[0] != CERTAIN:
-            return self._likely
-        self._seen.add(hash(raw))
-        return self._distinct
+    def _backwards(self, skip: int = 0) -> Iterator[Line]:
+        for piece in islice(reversed(self._recent), skip, None):
+            yield from self._lines(piece, backwards=True)
 
-    def ranked(
-        self, first: Sequence[Line] = (), last: Sequence[Line] = (), *, brief: bool = False, untaken: bool = False
-    ) -> list[Line]:
-        """The remembered lines, each once, most wanted first, between `first` and `last`.
+    def tail(self) -> list[Line]:
+        """A budget's worth, from the last line backwards."""
+        lines, room = [], self._budget
+        for line in self._backwards():
+            lines.append(line)
+            if (room := room - _units_of([line])) <= 0:
+                break
+        return lines
 
-        With `untaken`, only those that no reader took. `brief` leaves only a few errors and the very end.
-        """
-        if self._sequential:
-            return self._head.lines
-        tail = _Shelf(self._budget)
-        for piece in reversed(self._recent):
-            for line in self._lines(piece, backwards=True):
-                if tail.room <= 0:
-                    break
-                tail.add(line)
-        if brief:
-            end = takewhile(lambda line: not (line.taken or line.in_run), tail.lines)
-            around = [line for line in self._around.lines if not line.taken and line.text.strip()]
-            queues = [(_within(self._distinct.lines + around, _BRIEF_ALARMS), 6), (_within(end, _BRIEF_END), 3)]
-        else:
-            queues = [
-                (self._distinct.lines + self._around.lines, 6),
-                (tail.lines, 3),
-                (self._head.lines, 2),
-                (self._alike.lines + self._likely.lines, 1),
-            ]
-        queues = [([line for line in queue if not (untaken and line.taken)], weight) for queue, weight in queues]
-        turns = heapq.merge(*(_turns(queue, weight) for queue, weight in queues), key=lambda turn: turn[0])
-        wanted = [line for _, line in turns]
-        wanted = [*first, *wanted, *last] if brief else [*first, *wanted[:_SOME], *last, *wanted[_SOME:]]
-        lines = _without_overlaps(wanted)
-        return list({id(lines[line.key]): lines[line.key] for line in wanted}.values())
+    def stretches(self) -> Iterator[Line]:
+        for shelf in (self._grave, self._other, self._odd, self._ends):
+            yield from shelf
+
+
+class _Stretches:
+    """The lines of one piece, each made once however many stretches hold it."""
+
+    def __init__(self, excerpt: Excerpt, piece: _Piece) -> None:
+        self._excerpt, self._piece = excerpt, piece
+        self._raw: list[bytes] = []
+        self._made: set[int] = set()
+
+    @property
+    def raw(self) -> list[bytes]:
+        self._raw = self._raw or self._piece.chunk.data.removesuffix(b"\n").split(b"\n")
+        return self._raw
+
+    def around(self, index: int, before: int, after: int) -> list[Line]:
+        raw, piece, lines = self.raw, self._piece, []
+        for at in range(max(index - before, 0), min(index + after + 1, len(raw))):
+            if at in self._made or piece.chunk.first_line + at in piece.drawn_over:
+                continue
+            end = at + 1
+            while end < len(raw) and raw[end] == raw[at]:
+                end += 1
+            length = end - at if end - at >= _FOLDED_FROM else 1
+            self._made.update(range(at, at + length))
+            text = raw[at].decode(errors="replace")
+            lines.append(self._excerpt._line(piece, piece.chunk.first_line + at, text, length * piece.repeats))
+        return lines
+
+
+def _odd_lines(kinds: list[bytes], counts: Counter[bytes]) -> list[int]:
+    """The indexes of the lines that stand alone among many that are alike."""
+    by_shape: Counter[bytes] = Counter()
+    shapes = without_ids(b"\n".join(counts)).split(b"\n")
+    if len(set(shapes)) * _COMMON // 4 > len(kinds):
+        return []
+    for shape, count in zip(shapes, counts.values(), strict=True):
+        by_shape[shape] += count
+    sizes = dict(zip(counts, map(by_shape.__getitem__, shapes), strict=True))
+    rare = {kind for kind, size in sizes.items() if size <= _RARE and kind.strip()}
+    odd = []
+    for index in [index for index, kind in enumerate(kinds) if kind in rare] if rare else ():
+        around = kinds[max(index - _AROUND, 0) : index + _AROUND + 1]
+        odd += [index] * (sum(sizes[kind] >= _COMMON for kind in around) >= _COMMON_SHARE * len(around))
+    return odd
 
 
 def _piece_of(position: int, record: Text) -> _Piece:
     chunk = TextChunk(record.text.encode() + b"\n", record.line)
-    return _Piece(position, chunk, record.repeats or 1, bool(record.shortened))
-
-
-def _within(lines: Iterable[Line], room: int) -> list[Line]:
-    """The first of them, without empty ones at the edge."""
-    lines = list(lines)
-    used = accumulate(min(len(line.text), room // 2 + 1) for line in lines)
-    kept = [line for line, total in zip(lines, used, strict=True) if total <= room]
-    while kept and not kept[-1].text.strip():
-        kept.pop()
-    return kept
-
-
-def _turns(lines: list[Line], weight: int) -> Iterator[tuple[float, Line]]:
-    used = 0
-    for line in lines:
-        yield used / weight, line
-        used += min(len(line.text), 400) + 2
-
-
-def _without_overlaps(lines: Iterable[Line]) -> dict[tuple[int, int], Line]:
-    """For each line's key, the one line or run that stands for it."""
-    standing: dict[tuple[int, int], Line] = {}
-    current = None
-    for line in sorted(lines, key=lambda line: (line.key, -line.repeats)):
-        if current and current.position == line.position and line.number <= current.last:
-            current.repeats = max(current.last, line.last) - current.number + 1
-        else:
-            current = Line(line.position, line.number, line.text, line.repeats, line.altered, line.marked)
-        standing[line.key] = current
-    return standing
-
-
-def _last_drawn(text: str) -> str:
-    """What a progress bar leaves on the screen, and any error that it drew over."""
-    if "\r" not in text:
-        return text
-    *earlier, last = [part for part in text.split("\r") if part.strip()] or [""]
-    data = "\n".join(earlier).encode()
-    suspects = dict.fromkeys(data[start:end].decode() for start, end in suspect_lines(data))
-    return " ".join([*filter(alarm_in, suspects), last])
-
-
-def _run_length(data: bytes, start: int, end: int) -> int:
-    line = data[start : end + 1]
-    length = 1
-    while line.endswith(b"\n") and data.startswith(line, start + length * len(line)):
-        length += 1
-    return length if length >= _FOLDED_FROM else 1
-
-
-def _neighbours(data: bytes, start: int, end: int) -> Iterator[tuple[int, bytes]]:
-    for offset in range(1, _LINES_AFTER + 1):
-        if end + 1 < len(data):
-            after, end = end + 1, data.find(b"\n", end + 1) % (len(data) + 1)
-            yield offset, data[after:end]
-    for offset in range(1, _LINES_BEFORE + 1):
-        if start:
-            before, start = start - 1, data.rfind(b"\n", 0, start - 1) + 1
-            yield -offset, data[start:before]
+    return _Piece(position, chunk, record.repeats or 1, bool(record.shortened), column=record.column)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bee.stream.records import Text
-from bee.text.excerpt import Line
+from bee.text.line import Line
 
 _LONG_LINE = 400
 
@@ -24,7 +24,7 @@ def text_record(lines: list[Line], texts: list[str]) -> Text:
     first = lines[0]
     shortened = any(line.marked or line.altered or text != line.text for line, text in zip(lines, texts, strict=True))
     repeats = first.repeats if first.repeats > 1 else None
-    return Text(first.number, lines[-1].last, "\n".join(texts), repeats, shortened=["text"] * shortened)
+    return Text(first.number, lines[-1].last, "\n".join(texts), repeats, first.column, shortened=["text"] * shortened)
 
 
 def as_records(ranked: list[Line], room: int) -> list[Text]:
