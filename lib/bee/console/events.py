@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from bee.console.lines import LONGEST_LINE
 from bee.console.records import Event, EventLevel
-from bee.console.service_lines import SOURCE, START, read_entry
+from bee.console.service_lines import read_entry
 from bee.stream.entries import TextChunk
 from bee.stream.forms import without_colour
 from bee.stream.units import clip
@@ -22,6 +22,8 @@ from bee.text.excerpt import Known
 
 GRAVITY: dict[EventLevel | None, int] = {level: rank for rank, level in enumerate(get_args(EventLevel))}
 GRAVITY[None] = GRAVITY["info"]
+
+GRAVE: tuple[EventLevel, ...] = ("fatal", "error")
 
 _ZEROS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
 _ID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|\b[a-f]{8,}\b|(?<![^\W_])[^\W\d_]*+\d[^\W_]*+"
@@ -40,6 +42,8 @@ class _Tally(Struct):
     message: str
     example: str
     is_shortened: bool
+    # Whether a trace follows it, which then is the finding.
+    introduces: bool
     first: int
     last: int
     count: int = 0
@@ -50,13 +54,10 @@ class Events:
         self._tallies: dict[EventLevel | None, dict[str, _Tally]] = {level: {} for level in GRAVITY}
         self._by_shape: dict[bytes, _Tally | None] = {}
         self._shape_bytes = 0
-        self._any_start = re.compile(rf"\n(?:\x1b\[[\d;]*m)*+{SOURCE}(?:\x1b\[[\d;]*m)*+(?:{START})".encode()).search
 
     def add(self, chunk: TextChunk, known: Known) -> None:
         """Lines that a reader took, and those of a test run, are no events."""
         data, first = chunk.data, chunk.first_line
-        if not self._any_start(b"\n" + data):
-            return
         shapes = with_telling_numbers(data).translate(_ZEROS).split(b"\n")
         numbers = range(first, first + len(shapes))
         for number in known.numbers_in(numbers):
@@ -67,14 +68,14 @@ class Events:
         if not counts.keys() <= self._by_shape.keys():
             for shape, line, number in zip(shapes, data.split(b"\n"), numbers, strict=True):
                 if shape not in self._by_shape:
-                    self._by_shape[shape] = self._tally_for(line, number) if shape else None
+                    self._by_shape[shape] = self._tally_for(line, number, number + 1 in known.taken) if shape else None
                     self._shape_bytes += len(shape) + 100
         for shape, count in counts.items():
             if tally := self._by_shape[shape]:
                 tally.count += count
                 tally.last = max(tally.last, lasts[shape])
 
-    def _tally_for(self, line: bytes, number: int) -> _Tally | None:
+    def _tally_for(self, line: bytes, number: int, introduces: bool) -> _Tally | None:
         text = line.decode(errors="replace").rstrip("\r")
         if (entry := read_entry(text)) is None:
             return None
@@ -86,7 +87,7 @@ class Events:
         if template not in tallies:
             text = without_colour(text)
             example = clip(text, LONGEST_LINE if len(tallies) < _WHOLE_EXAMPLES else _MESSAGE_UNITS // 4)
-            tallies[template] = _Tally(level, message, example, example != text, number, number)
+            tallies[template] = _Tally(level, message, example, example != text, introduces, number, number)
         return tallies[template]
 
     def lines_at(self, *levels: EventLevel | None) -> int:
@@ -94,6 +95,9 @@ class Events:
 
     def kinds_at(self, *levels: EventLevel | None) -> int:
         return sum(len(self._tallies[level]) for level in levels)
+
+    def causes(self) -> int:
+        return sum(not tally.introduces for level in GRAVE for tally in self._tallies[level].values())
 
     def _levels(self) -> list[EventLevel | None]:
         return [
@@ -117,8 +121,10 @@ class Events:
         ]
         ranks = {id(it): _rank_of(it) for it in tallies}
         has_grave = any(rank <= GRAVITY["warning"] for rank in ranks.values())
-        for it in sorted(tallies, key=lambda it: (ranks[id(it)], it.count, it.first)):
-            minor = has_grave and ranks[id(it)] > GRAVITY["warning"]
+        for it in sorted(
+            tallies, key=lambda it: (it.introduces and it.level in GRAVE, ranks[id(it)], it.count, it.first)
+        ):
+            minor = (has_grave and ranks[id(it)] > GRAVITY["warning"]) or (it.introduces and it.level in GRAVE)
             yield Event(
                 it.level,
                 it.message,

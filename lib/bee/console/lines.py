@@ -21,14 +21,14 @@ _STAMP = (
     rf"|\[(?:{_DATED}|{_CLOCK})\](?: |$)|\d\d:\d\d:\d\d(?: |$)"
 )
 # Which of several programs wrote the line: BuildKit, Compose, concurrently and Ant, Turborepo, pnpm.
-_LANE = (
+LANE = (
     r"(#\d+) \d+\.\d+(?: |$)"
     r"|([A-Za-z][\w.-]*[-_.]\d+) *+\|(?: |$)|([a-z][\w.-]+)  ++\|(?: |$)"
     r"|\[(?!(?:info|warn|warning|error|debug|trace|success|gw\d+)\])([a-z\d@][\w@:./-]*+)(?<!\d\d\d\d)\](?: |$)"
     r"|((?:@[\w.-]+/)?[a-z][\w-]*+:[a-z][a-z\d:_-]*+)(?<=:)(?: |$)"
     r"|((?:\.\.\.)?[\w.-]*+/[\w./-]++ (?:test|build|lint|check|typecheck)[\w:-]*+)(?<=:)(?: |$)"
 )
-_PREFIX = rf"(?:{_STAMP})?+(?:(?:{_LANE})(?:{_DATED} )?)?"
+_PREFIX = rf"(?:{_STAMP})?+(?:(?:{LANE})(?:{_DATED} )?)?"
 
 
 @cache
@@ -36,31 +36,32 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     return re.compile(_PREFIX), re.compile(rf"(?m)\n{_PREFIX}")
 
 
-def _as_drawn(text: str) -> str:
-    text = without_escapes(text)
-    if "^[[" in text:
-        # `gh run view --log` spells the escapes out.
-        text = re.sub(r"\^\[\[[0-9;]*[mK]", "", text)
-    if "\r" in text:
-        text = re.sub(r"(?m)^[^\n]*\r(?=[^\r\n])", "", text).replace("\r", "")
-    return text
+def _decoded(raw: bytes) -> str:
+    text = without_escapes(raw.decode(errors="replace"))
+    # `gh run view --log` spells the escapes out.
+    return re.sub(r"\^\[\[[0-9;]*[mK]", "", text) if "^[[" in text else text
 
 
 def clean(raw: bytes) -> tuple[str, str, str]:
     """The line's lane (empty for none), its text, and its text with the lane's prefix."""
-    text = _as_drawn(raw[:LONGEST_LINE].decode(errors="replace")).rstrip()
+    text = _decoded(raw[:LONGEST_LINE]).rstrip()
     prefix = _patterns()[0].match(text)
     assert prefix
+    # A line that is drawn again keeps its prefix, or brings one.
+    own = text[prefix.end() :].rpartition("\r")[2]
     if prefix.lastindex is None:
-        return "", text[prefix.end() :], text[prefix.end() :]
+        return clean(own.encode()) if "\r" in text else ("", own, own)
     start = prefix.start(prefix.lastindex)
-    return prefix[prefix.lastindex], text[prefix.end() :], text[start - (text[start - 1 : start] == "[") :]
+    return prefix[prefix.lastindex], own, text[start - (text[start - 1 : start] == "[") : prefix.end()] + own
 
 
 def clean_all(raw: list[bytes]) -> list[str]:
     """The text of each line, as `clean` gives it."""
-    text = _as_drawn(b"\n".join([line[:LONGEST_LINE] for line in raw]).decode(errors="replace"))
-    return list(map(str.rstrip, _patterns()[1].sub("\n", f"\n{text}").split("\n")[1:]))
+    text = _decoded(b"\n".join([line[:LONGEST_LINE] for line in raw]))
+    texts = list(map(str.rstrip, _patterns()[1].sub("\n", f"\n{text}").split("\n")[1:]))
+    if "\r" not in text:
+        return texts
+    return [clean(line)[1] if "\r" in text else text for line, text in zip(raw, texts, strict=False)]
 
 
 class Block(Struct, array_like=True):

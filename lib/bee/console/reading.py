@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from bee.console.account import Account, Evidence
-from bee.console.events import Events
+from bee.console.events import GRAVE, Events
 from bee.console.records import Event, EventLevel
 from bee.console.registry import users_readers
 from bee.console.scanner import Scanner
@@ -73,9 +73,9 @@ class Reading:
         account, events = self.account, self._events
         self.is_service = events.fill(account.counts.lines) and not account.has_verdict
         if not account.has_verdict:
-            account.failures += events.lines_at("fatal", "error")
-            account.counts.errors += events.lines_at("fatal", "error")
-            account.counts.causes += events.kinds_at("fatal", "error")
+            account.failures += events.lines_at(*GRAVE)
+            account.counts.errors += events.lines_at(*GRAVE)
+            account.counts.causes += events.causes()
         if self.is_service:
             account.counts.warnings += events.lines_at("warning")
             account.tools["service log"] = None
@@ -96,7 +96,7 @@ class Reading:
             passed.append(chunk)
             if is_text:
                 self.excerpt.add_chunk(position, chunk, known)
-        for chunk in _joined(passed):
+        for chunk in _joined(passed) if self._scanner.has_service_lines else ():
             self._events.add(chunk, known)
         # A reader may still look a little way back.
         claimed -= {number for number in claimed if number < end - 100}

@@ -7,6 +7,7 @@ once on each shape of line, and a page that has no matching shape is never decod
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
+from itertools import chain
 from typing import Any
 
 from bee.console.account import Account
@@ -14,6 +15,7 @@ from bee.console.lines import Lines, clean, clean_all
 from bee.console.patterns import Matcher, PatternReader
 from bee.console.reader import NOT_MINE, Handler, Reader
 from bee.console.registry import own_readers
+from bee.console.service_lines import START, own_text
 from bee.stream.entries import TextChunk
 from bee.stream.problems import BeeError
 
@@ -52,6 +54,8 @@ class Scanner:
     def __init__(self, account: Account, users: Sequence[type[PatternReader]] = ()) -> None:
         self.settled, self.pages = 1, 0
         self.claimed: set[int] = set()
+        # Whether any line so far starts as those of a service do. Other logs need not be searched for events.
+        self.has_service_lines = False
         self._account, self._users = account, list(users)
         self._rules, self._first_rule = _own_rules()
         self._readers: dict[tuple[str, type[Reader]], Reader] = {}
@@ -126,7 +130,18 @@ class Scanner:
         new = list(shapes - self._known)
         self._known.update(new)
         self._known_bytes += sum(map(len, new)) + 50 * len(new)
-        for shape, found in zip(new, map(self._first_rule, clean_all(new)), strict=False):
+        texts = clean_all(new)
+        if not self.has_service_lines:
+            # A time stamp goes as a prefix, so a line that has one is also tried with it.
+            starts = map(
+                _matcher(START),
+                chain(
+                    texts,
+                    map(own_text, (shape[:300].decode(errors="replace") for shape in new if b":00" in shape[:300])),
+                ),
+            )
+            self.has_service_lines = any(starts)
+        for shape, found in zip(new, map(self._first_rule, texts), strict=False):
             if found:
                 index = int(str(found.lastgroup)[1:])
                 if self._rules[index][2]:

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime, time
 from typing import Any
 
+from bee.console.lines import LANE
 from bee.console.records import EventLevel
 from bee.stream.entries import decode, encode
 from bee.stream.forms import without_colour
@@ -34,8 +35,6 @@ START = (
     r"|\{ ?\"|(?:time|ts|t|level|lvl)="
     r"|\[?(?:FATAL|CRITICAL|ERROR|WARNING|WARN|INFO|DEBUG)(?::[\w.]+:|\]? +\[?\d|\[\d)|[\d.]{7,15} \S+ \S+ \[\d"
 )
-# What Compose and kubectl put before a service's own line.
-SOURCE = r"(?:[A-Za-z][\w.-]*+ ++\| (?:\x1b\[0m)?|\[pod/\S+\] )?"
 _PLAIN_LEVEL = rf"(?<![\w/.=-])({_WORDS.upper()})(?![\w/.=-])|\[(?:\w+:)?((?i:{_WORDS})) *\]"
 _LEVEL_KEYS = ("level", "severity", "lvl", "levelname", "log.level", "loglevel", "LogLevel", "Level", "@l", "@level")
 _MESSAGE_KEYS = ("msg", "message", "event", "Message", "@m", "@mt", "@message")
@@ -45,16 +44,16 @@ _PAIR = r'([\w.@-]+)=("(?:[^"\\]|\\.)*+"|\S*)'
 _LEVEL_WITHIN = 120
 
 
-def _own_text(line: str) -> str:
+def own_text(line: str) -> str:
     """A CI runner's stamp does not make a line a service's."""
     line = without_colour(line).strip()
-    prefix = re.match(f"(?:{STAMP})?{SOURCE}", line)
-    return line[prefix.end() :] if prefix else line
+    prefix = re.match(f"(?:{STAMP})?(?:(?!{START})(?:{LANE}))?", line)
+    return line[prefix.end() :].lstrip() if prefix else line
 
 
 def read_entry(text: str) -> tuple[EventLevel | None, str] | None:
     """The level, if the line has one, and what it says. None if it is no line of a service's log."""
-    if not re.match(START, text := _own_text(text)):
+    if not re.match(START, text := own_text(text)):
         return None
     if (fields := _fields(text)) is not None:
         level = next((_level_of(fields[key]) for key in _LEVEL_KEYS if key in fields), None)
@@ -112,7 +111,7 @@ def moment(text: str) -> datetime | time:
 
 def time_of(text: str, year: int, day: tuple[int, int]) -> datetime | None:
     """When the line was written. `year` and `day` stand in for what its stamp leaves out."""
-    if not re.match(STAMP, text) and not re.match(START, text := _own_text(text)):
+    if not re.match(STAMP, text) and not re.match(START, text := own_text(text)):
         return None
     epoch = re.search(r'(?:"(?:time|timestamp|ts)": ?|\b(?:time|ts)=)(\d{10})(\d{3})?\d*(\.\d+)?', text)
     if epoch:
