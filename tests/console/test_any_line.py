@@ -67,7 +67,7 @@ def test_an_unknown_tools_failure_is_no_success(line):
         "cart.h:12: * A comment",
         "12:error: in a file that grep -n searched",
         "10:11:12: started",
-        "2026-03-04T10:11:12: info: started",
+        "2026-03-04T10:11:12: started",
         "db.example.com:5432: connected",
         "localhost:8080: info: ready",
         "10.0.0.1:80: open",

@@ -158,3 +158,7 @@ def test_a_users_reader_cannot_hide_a_known_tools_failure(bee):
     write("bee-readers/all.toml", "[[line]]\nkind = 'skip'\npattern = '.*'")
     assert bee("log", stdin=captured("make/fails-no-rule")).exit_code == 1
     assert bee("log", stdin="notes.txt:3: loose end\n").exit_code == 0
+
+
+def test_carriage_returns_alone_end_lines_too(bee):
+    assert causes(bee("log", stdin=TRACE.replace("\n", "\r"))) == [("shop/till.py:3", "KeyError: 0")]

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from bee.budget.views import WholeText
 from bee.state.replay import whole_text
+from bee.stream.catalog import tag_of
 from bee.stream.context import Context
 from bee.stream.entries import Entry, TextChunk, entry_of, parse_entry
 from bee.stream.problems import BeeError
-from bee.stream.records import Text
+from bee.stream.records import USEFUL_START, Record, Text
 from bee.stream.summary import Summary
 from bee.text.excerpt import Excerpt
 from bee.text.line import Line
@@ -38,6 +40,8 @@ class StreamText:
         self._held: list[tuple[int, TextChunk, bool]] = []
         self._records: list[tuple[int, Text]] = []
         self._held_bytes = 0
+        self._whole = WholeText()
+        self._view_summary: Summary | None = None
         self._reading: Reading | None = None
         self._context: Context | None = None
         self._summary: Summary | None = None
@@ -45,12 +49,14 @@ class StreamText:
     def add_chunk(self, position: int, chunk: TextChunk, is_text: bool = True) -> None:
         """Another program's JSON line is no text, but a reader may know it."""
         if self._reading:
+            self._whole.add(chunk.data)
             self._reading.add(position, chunk, is_text)
             return
         if self._has_room_for(len(chunk.data)):
             self._held.append((position, chunk, is_text))
         elif self._root and not self._records:
-            self._read_held().add(position, chunk, is_text)
+            self._read_held()
+            self.add_chunk(position, chunk, is_text)
             return
         if is_text:
             self.excerpt.add_chunk(position, chunk)
@@ -90,7 +96,7 @@ class StreamText:
         reading = self._new_reading()
         self.excerpt = reading.excerpt
         for held in self._held:
-            reading.add(*held)
+            self.add_chunk(*held)
         self._held = []
         return reading
 
@@ -103,7 +109,7 @@ class StreamText:
                 raise BeeError("cut-upstream", "not saved")
             chunks = (chunk for chunk in whole_text(receipt.recall))
         for chunk in chunks:
-            reading.add(0, chunk)
+            self.add_chunk(0, chunk)
         return reading
 
     def read(self, shows_findings: bool) -> list[Entry]:
@@ -114,6 +120,8 @@ class StreamText:
 
             self._lines = None if self._sequential else ranked(self.excerpt)
             return []
+        if shows_findings and not (reading.account.has_verdict or reading.is_service) and (viewed := self._viewed()):
+            return viewed
         failed = bool(self._summary and self._summary.worst_exit_code())
         self.is_explained = reading.is_explained(failed)
         findings = list(self._worth_showing(reading))
@@ -138,6 +146,20 @@ class StreamText:
             self._lines = self._as_received(self._lines)
         return findings if shows_findings else []
 
+    def _viewed(self) -> list[Entry]:
+        """The records of a diff or a JSON document, if the text is a sound one."""
+        entries, found, room = [], Counter[str](), 4 * self._budget
+        for item in self._whole.items(self._root or "."):
+            if isinstance(item, Summary) and item.status == "complete":
+                self._view_summary, self.found, self._lines, self.is_explained = item, found, [], True
+                return entries
+            if isinstance(item, Record):
+                found[tag_of(type(item))] += 1
+                if room > 0:
+                    entries.append(entry_of(item))
+                    room -= min(len(entries[-1].line) // 4, USEFUL_START)
+        return []
+
     def _finished_reading(self) -> "Reading | None":
         if self._root is None or (self._records and (self._held or self._reading)):
             return None
@@ -157,7 +179,7 @@ class StreamText:
         warnings = 0
         most_warnings = _WARNINGS_SHOWN if self.is_explained or reading.account.failures else self._budget
         for rank, record, leads in reading.findings():
-            self.found[str(record.__struct_config__.tag)] += rank != Rank.NOISE
+            self.found[tag_of(type(record))] += rank != Rank.NOISE
             warnings += rank >= Rank.WARNING
             if rank < Rank.WARNING and self.found.total() < self._budget:
                 yield entry_of(record)
@@ -183,6 +205,10 @@ class StreamText:
 
     def totals(self) -> Entry | None:
         """What the readers made of it all, in a line."""
+        if self._view_summary:
+            return Entry(
+                f"{self._view_summary.command}: {self._view_summary.describe()}".encode(errors="replace"), "totals"
+            )
         if self._reading is None or self._context is None:
             return None
         account = self._reading.account

@@ -40,6 +40,8 @@ class Account:
         self.unexplained_lines: Evidence = []
         self.has_unexplained = self.has_verdict = self.has_known_tool = False
         self.recognised_lines = self.routine_lines = self.last_recognised = 0
+        # Lines with a trace right below them, until the text has passed them.
+        self.above_traces: set[int] = set()
         # The spans of the test runs that have ended.
         self.run_spans: list[range] = []
         self._relative = relative
@@ -64,6 +66,8 @@ class Account:
         if reader.name and (not isinstance(report, Begun) or report.sure):
             self.tools[reader.name] = None
             self.has_known_tool |= not reader.is_fallback
+        if isinstance(report, Told) and report.kind == "exception" and report.above:
+            self.above_traces.update(number for number, _ in report.above.lines)
         if isinstance(report, Begun):
             self._begin(key, reader.name, report)
         elif isinstance(report, Ended):

@@ -6,7 +6,7 @@ parsed. That is many times quicker than a tree of templates, such as Drain's, wh
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import get_args
 
 from msgspec import Struct
@@ -55,7 +55,7 @@ class Events:
         self._by_shape: dict[bytes, _Tally | None] = {}
         self._shape_bytes = 0
 
-    def add(self, chunk: TextChunk, known: Known) -> None:
+    def add(self, chunk: TextChunk, known: Known, above_traces: Container[int]) -> None:
         """Lines that a reader took, and those of a test run, are no events."""
         data, first = chunk.data, chunk.first_line
         shapes = with_telling_numbers(data).translate(_ZEROS).split(b"\n")
@@ -68,7 +68,7 @@ class Events:
         if not counts.keys() <= self._by_shape.keys():
             for shape, line, number in zip(shapes, data.split(b"\n"), numbers, strict=True):
                 if shape not in self._by_shape:
-                    self._by_shape[shape] = self._tally_for(line, number, number + 1 in known.taken) if shape else None
+                    self._by_shape[shape] = self._tally_for(line, number, number in above_traces) if shape else None
                     self._shape_bytes += len(shape) + 100
         for shape, count in counts.items():
             if tally := self._by_shape[shape]:

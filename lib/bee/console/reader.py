@@ -36,7 +36,7 @@ class Told(Struct, omit_defaults=True):
     fails: bool = True
     # Whether it only says that something before it failed.
     echo: bool = False
-    # For an echo, the lines above it that no reader took.
+    # For an echo, the lines above it that no reader took; for an exception, the one that may have logged it.
     above: Block | None = None
     is_fallback: bool = False
     follows: bool = False
@@ -143,7 +143,7 @@ class Reader:
 
     def exception(self, result: Result, block: Block | None = None, *, handled: bool = False) -> None:
         """An exception or a crash. It is `handled` if the program logged it as no more than a warning."""
-        self._tell("exception", block, result=result, fails=not handled)
+        self._tell("exception", block, result=result, fails=not handled, above=None if block else self.lines.above(1))
 
     def diagnostic(
         self,

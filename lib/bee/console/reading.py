@@ -97,7 +97,8 @@ class Reading:
             if is_text:
                 self.excerpt.add_chunk(position, chunk, known)
         for chunk in _joined(passed) if self._scanner.has_service_lines else ():
-            self._events.add(chunk, known)
+            self._events.add(chunk, known, account.above_traces)
+        account.above_traces = {number for number in account.above_traces if number >= end}
         # A reader may still look a little way back.
         claimed -= {number for number in claimed if number < end - 100}
         account.recognised_lines += sum(len(span) for span in account.run_spans if span.stop <= end)

@@ -78,6 +78,9 @@ class _Log:
 
     def _read(self, data: bytes, first_line: int = 0) -> None:
         """Lines keep their numbers, unless an earlier text has used them."""
+        if not self._lines and b"\n" not in data.removesuffix(b"\n"):
+            # A log whose only line ends are carriage returns.
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         first_line = max(first_line, self._lines + 1)
         data = b"\n" * min(first_line - self._lines - 1, 1000) + data
         self._reading.add(0, TextChunk(self._period.select(data) if self._period else data, self._lines + 1))

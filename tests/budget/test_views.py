@@ -1,0 +1,39 @@
+"""A cut shows a JSON document and a diff as their own commands do."""
+
+import json
+
+import pytest
+
+from support import shell, write
+
+ANSWER = {"orders": [{"id": n, "status": "lost" if n == 2500 else "sent"} for n in range(4000)], "next": "page-2"}
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize(
+    "command", ["bee truncate a.json", "bee exec -- cat a.json", "bee-exec -- cat a.json | bee truncate"]
+)
+def test_a_document_gives_its_keys_its_length_and_its_odd_item(command, indent):
+    write("a.json", json.dumps(ANSWER, indent=indent))
+    printed = shell(
+        command.replace("bee truncate", "bee truncate --budget 2048").replace("bee exec", "bee exec --budget 2048")
+    ).stdout
+    assert all(said in printed for said in ("4000 items", '"next":"page-2"', '{"id":2500,"status":"lost"}'))
+
+
+def test_its_json_form_and_its_recall_stay_as_they_are(bee):
+    text = json.dumps(ANSWER, indent=2)
+    result = bee("truncate", stdin=text).assert_valid()
+    assert {it["type"] for it in result.records} == {"text"}
+    recall = bee("truncate", "--as", "text", stdin=text).stdout.partition("bee-recall ")[2][:12]
+    assert bee("recall", recall).stdout == text
+
+
+def test_what_follows_a_document_is_not_lost(bee):
+    text = json.dumps(ANSWER, indent=2) + "\nthe connection was reset\n"
+    assert "the connection was reset" in bee("truncate", "--as", "text", stdin=text).stdout
+
+
+def test_json_lines_are_no_document(bee):
+    lines = "".join(json.dumps(order) + "\n" for order in ANSWER["orders"])
+    assert bee("truncate", "--as", "text", stdin=lines).stdout.startswith(lines[:200])
