@@ -104,7 +104,7 @@ class StreamText:
         """What an earlier cut left out is read too, if it was saved."""
         reading, receipt = self._new_reading(), self._summary and self._summary.output
         chunks = (TextChunk(f"{it.text}\n".encode() * (it.repeats or 1), it.line) for _, it in self._records)
-        if receipt and receipt.omitted_lines:
+        if receipt and (receipt.omitted_lines or (receipt.shortened_items and receipt.recall)):
             if receipt.recall is None:
                 raise BeeError("cut-upstream", "not saved")
             chunks = (chunk for chunk in whole_text(receipt.recall))
@@ -148,7 +148,8 @@ class StreamText:
 
     def _viewed(self) -> list[Entry]:
         """The records of a diff or a JSON document, if the text is a sound one."""
-        entries, found, room = [], Counter[str](), 4 * self._budget
+        entries: list[Entry] = []
+        found, room = Counter[str](), 4 * self._budget
         for item in self._whole.items(self._root or "."):
             if isinstance(item, Summary) and item.status == "complete":
                 self._view_summary, self.found, self._lines, self.is_explained = item, found, [], True

@@ -143,7 +143,8 @@ class Reader:
 
     def exception(self, result: Result, block: Block | None = None, *, handled: bool = False) -> None:
         """An exception or a crash. It is `handled` if the program logged it as no more than a warning."""
-        self._tell("exception", block, result=result, fails=not handled, above=None if block else self.lines.above(1))
+        above = self.lines.above(1) if block is None or block.first in self.lines.taken else None
+        self._tell("exception", block, result=result, fails=not handled, above=above)
 
     def diagnostic(
         self,
