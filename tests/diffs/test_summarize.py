@@ -140,6 +140,12 @@ def test_a_diff_as_people_save_it(diff):
         assert (result.exit_code, result.records) == (0, clean.records)
 
 
+def test_padded_lines_are_read_and_lone_carriage_returns_named():
+    moved = "diff --git a/o b/n\nsimilarity index 100%\nrename from o\nrename to n\n"
+    assert summarized(moved.replace("\n", " \n")).records == summarized(moved).records
+    assert "CR alone" in summarized(SMALL.replace("\n", "\r")).summary["issues"][0]["message"]
+
+
 @pytest.mark.parametrize("diff", [SMALL, COMMIT, MERGE])
 def test_a_cut_is_told_unless_it_falls_between_files(diff):
     for length in range(len(diff)):

@@ -10,6 +10,8 @@ _BLOCK_BYTES = 1 << 18
 
 def plain_blocks(source: Input) -> Iterator[str]:
     """Without colour and CRLF. One diff holds files of any encoding, so what is undecodable is replaced."""
+    if "\r" in (start := source.peek_text()) and "\n" not in start:
+        raise source.fault("unsupported", "the diff's lines end in CR alone; save it with LF or CRLF")
     for block in source.line_blocks(_BLOCK_BYTES, on_undecodable=lambda _: None):
         yield without_colour(block.decode()).replace("\r\n", "\n")
 

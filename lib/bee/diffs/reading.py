@@ -79,10 +79,13 @@ class DiffReader:
         lines = self.lines
         _, kind, names = lines.take().split(" ", 2)
         header.git_names, header.is_combined = names.rstrip(), kind != "--git"
+        is_padded = False
         while field := _GIT_FIELD.fullmatch((lines.peek() or "").removesuffix("\r")):
             lines.take()
-            # git does not quote a name that ends in a space.
-            header.fields[field[1]] = field[2] if field[1].endswith(("from", "to")) else field[2].strip()
+            # git does not quote a name that ends in a space, but a terminal may have added one to every line.
+            is_name = field[1].endswith(("from", "to"))
+            is_padded |= not is_name and field[2].endswith(" ")
+            header.fields[field[1]] = field[2] if is_name and not is_padded else field[2].rstrip()
         if lines.starts(("Binary files ", "GIT binary patch")):
             lines.take()
             header.is_binary = True
