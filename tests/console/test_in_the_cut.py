@@ -80,9 +80,13 @@ def test_a_long_text_is_read_as_it_comes(bee, failing, monkeypatch):
 
 def test_the_readers_stop_in_a_flood_and_say_so(bee, monkeypatch):
     monkeypatch.setattr(stream_text, "_MOST_FINDINGS", 100)
-    flood = "".join(f"a.c:{n}:1: warning: {'long ' * 200}\n" for n in range(2500)) + "b.c:2:2: error: at last\n"
+    flood = "".join(f"a.c:{n}:1: warning: {'long ' * 200}\n" for n in range(4000)) + "b.c:2:2: error: at last\n"
     printed = bee("truncate", "--as", "text", stdin=flood).stdout
-    assert "only the start was read" in printed and "at last" in printed and "no failure seen" not in printed
+    assert (
+        "only the start and the end were read" in printed
+        and "b.c:2: error: at last" in printed
+        and "no failure seen" not in printed
+    )
 
 
 logs = st.lists(st.sampled_from(sorted(CAPTURED.glob("*/*.txt"))), min_size=1, max_size=3).map(

@@ -6,7 +6,7 @@ from bee.stream.entries import entry_of
 from bee.stream.forms import Form
 from bee.stream.records import USEFUL_START, Text
 from bee.text.excerpt import Excerpt
-from bee.text.line import Line
+from bee.text.line import Line, shortened_line
 from bee.text.passages import runs_of, text_record
 
 _LONG_LINE = 400
@@ -19,10 +19,13 @@ class LineOffer:
         self.joins = joins
         self._lane = lane
         self._costs: dict[str, int] = {}
+        self._bare = line.bare()
 
     def text(self, cap: int | None) -> str:
         least = self._lane.least_cap
-        return self.line.clipped(None if cap is None or least is None else max(cap, least))
+        if cap is None or least is None:
+            return self.line.text
+        return self._bare if 2 * len(self._bare) <= least else shortened_line(self._bare, max(cap, least))
 
     def cost(self, cap: int | None) -> int:
         text = self.text(cap)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from bee.console.reading import Reading
 
 _HELD_BYTES = 1 << 20
-# A log that is nothing but findings would take the readers minutes.
+# A long log that is nothing but findings, or whose lines all differ, would take the readers minutes.
 _MOST_FINDINGS = 20_000
 _WARNINGS_SHOWN = 3
 _FINDINGS_IN_PLACE = 8
@@ -89,7 +89,7 @@ class StreamText:
         from bee.console.reading import Reading
 
         self._context = Context(self._root or ".")
-        self._reading = Reading(self._context, Excerpt(self._budget, False), most_findings=_MOST_FINDINGS)
+        self._reading = Reading(self._context, Excerpt(self._budget, False), most_work=_MOST_FINDINGS)
         return self._reading
 
     def _read_held(self) -> "Reading":

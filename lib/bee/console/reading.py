@@ -23,18 +23,26 @@ from bee.text.worth import ranked
 _RECOGNISED_SHARE = 0.05
 _ROUTINE_SHARE = 0.5
 _TRAILING_LINES, _TRAILING_SHARE = 30, 0.25
+_END_BYTES = 1 << 20
 
 
 class Reading:
-    """`context` gives the root, and takes the faults of the user's readers."""
+    """`context` gives the root, and takes the faults of the user's readers.
+
+    With `most_work`, the middle of a log is not read once about so many findings, or as much work, have come.
+    """
 
     def __init__(
-        self, context: Context, excerpt: Excerpt, named_readers: Sequence[str] = (), most_findings: int | None = None
+        self, context: Context, excerpt: Excerpt, named_readers: Sequence[str] = (), most_work: int | None = None
     ) -> None:
         self.account, self.excerpt = Account(context.reported_path), excerpt
         self._scanner = Scanner(self.account, users_readers(context, named_readers))
         self._events = Events()
-        self._most_findings = most_findings
+        self._most_work = most_work
+        # Once that is spent, the newest text waits here, so that the end is read too.
+        self._end: deque[tuple[int, TextChunk, bool]] | None = None
+        self._end_bytes = 0
+        self._has_skipped = False
         self._is_finished = self.is_service = False
         # Text waits here until the scanner has settled which of its lines are taken.
         self._waiting: deque[tuple[int, TextChunk, int, bool]] = deque()
@@ -42,9 +50,8 @@ class Reading:
         self._starts, self._positions = array("q"), array("q")
 
     def add(self, position: int, chunk: TextChunk, is_text: bool = True) -> None:
-        if self._is_finished:
-            if is_text:
-                self.excerpt.add_chunk(position, chunk)
+        if self._end is not None:
+            self._keep_for_the_end(self._end, position, chunk, is_text)
             return
         if not self._starts or self._position_of(chunk.first_line) != position:
             self._starts.append(chunk.first_line)
@@ -53,9 +60,23 @@ class Reading:
         self._waiting.append((position, chunk, self._scanner.feed(chunk), is_text))
         if self._scanner.pages != pages:
             self._pass_on(self._scanner.settled)
-        if self._most_findings and self.account.told > self._most_findings:
-            self.finish()
-            self.account.faults = [BeeError("many-findings", "only the start was read; bee-log reads it all")]
+        if self._most_work and self.account.told + self._scanner.shapes_tried // 3 > self._most_work:
+            self._end = deque()
+
+    def _keep_for_the_end(
+        self, end: deque[tuple[int, TextChunk, bool]], position: int, chunk: TextChunk, is_text: bool
+    ) -> None:
+        end.append((position, chunk, is_text))
+        self._end_bytes += len(chunk.data)
+        while self._end_bytes - len(end[0][1].data) > _END_BYTES:
+            if not self._has_skipped:
+                self._has_skipped = True
+                self._scanner.flush()
+                self._pass_on(None)
+            position, chunk, is_text = end.popleft()
+            self._end_bytes -= len(chunk.data)
+            if is_text:
+                self.excerpt.add_chunk(position, chunk)
 
     def _position_of(self, number: int) -> int:
         at = max(bisect(self._starts, number) - 1, 0)
@@ -63,10 +84,16 @@ class Reading:
 
     def finish(self) -> None:
         if not self._is_finished:
-            self._is_finished = True
+            end, self._is_finished, self._end, self._most_work = self._end, True, None, None
+            for kept in end or ():
+                self.add(*kept)
             self._scanner.finish()
             self._pass_on(None)
             self._count_events()
+            if self._has_skipped:
+                self.account.faults = [
+                    BeeError("not-all-read", "only the start and the end were read; bee-log reads it all")
+                ]
 
     def _count_events(self) -> None:
         """Where tests ran, their runner has the last word on what was logged."""

@@ -26,6 +26,14 @@ _LANES = 200
 # Lines that never reached the scanner are taken as empty, unless they are more than this.
 _LARGEST_GAP = 1000
 _ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+_HEX_ZEROS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
+# What makes a line's shape. A log moves on to the next, which hides more, if its ids make most lines distinct.
+_MASKS: tuple[Callable[[bytes], bytes], ...] = (
+    lambda data: data.translate(_ZEROS),
+    lambda data: data.translate(_HEX_ZEROS),
+    lambda data: re.sub(rb"\b[A-Za-z]*+0\w*+", b"0", data.translate(_ZEROS)),
+)
+_MANY_SHAPES = 500
 
 _OwnRule = tuple[type[Reader], str, Handler | None]
 
@@ -52,7 +60,8 @@ class Scanner:
     """Takes text as it comes. All lines before `settled` have been read, and `claimed` has those that were taken."""
 
     def __init__(self, account: Account, users: Sequence[type[PatternReader]] = ()) -> None:
-        self.settled, self.pages = 1, 0
+        self.settled, self.pages, self.shapes_tried = 1, 0, 0
+        self._mask = 0
         self.claimed: set[int] = set()
         # Whether any line so far starts as those of a service do. Other logs need not be searched for events.
         self.has_service_lines = False
@@ -82,7 +91,7 @@ class Scanner:
         elif 0 <= gap <= _LARGEST_GAP:
             data = b"\n" * gap + data
         else:
-            self._flush()
+            self.flush()
             self._pending_first = self._next_line = chunk.first_line
         self._pending.append(data)
         self._pending_bytes += len(chunk.data)
@@ -92,12 +101,12 @@ class Scanner:
         return self._next_line
 
     def finish(self) -> None:
-        self._flush()
+        self.flush()
         for (lane, _), reader in self._readers.items():
             self._guarded(reader, lane, self._next_line - 1, reader.finish)
         self._account.finish(self._next_line - 1)
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
         self._turn_page()
         self._turn_page()
         self._previous = self._current = None
@@ -111,25 +120,33 @@ class Scanner:
         self._previous, self._current = self._current, following
 
     def _read(self, page: _Page, following: _Page) -> None:
-        shapes = page.data.translate(_ZEROS).split(b"\n")[:-1]
+        shapes = _MASKS[self._mask](page.data).split(b"\n")[:-1]
         distinct = set(shapes)
-        self._classify(distinct)
+        if self._known_bytes > _REMEMBERED_BYTES:
+            self._forget_shapes()
+        if not distinct <= self._known:
+            new = distinct - self._known
+            if self._mask + 1 < len(_MASKS) and self.pages > 2 and len(new) > max(len(shapes) // 4, _MANY_SHAPES):
+                self._mask += 1
+                self._forget_shapes()
+                return self._read(page, following)
+            self._classify({shape: line for shape, line in zip(shapes, page.lines, strict=True) if shape in new})
         if routine := distinct & self._routine:
             self._account.routine_lines += sum(map(routine.__contains__, shapes))
         if not self._users and self._wanted.keys().isdisjoint(distinct):
-            return
+            return None
         behind = self._previous.lines[-_LINES_BEHIND:] if self._previous else []
         window, first = behind + page.lines + following.lines, page.first - len(behind)
         for index, shape in enumerate(shapes, len(behind)):
             if (self._users or shape in self._wanted) and first + index not in self.claimed:
                 self._offer(window, first, index, self._wanted.get(shape, len(self._rules)))
+        return None
 
-    def _classify(self, shapes: set[bytes]) -> None:
-        if self._known_bytes > _REMEMBERED_BYTES:
-            self._forget_shapes()
-        new = list(shapes - self._known)
-        self._known.update(new)
-        self._known_bytes += sum(map(len, new)) + 50 * len(new)
+    def _classify(self, examples: dict[bytes, bytes]) -> None:
+        self._known.update(examples)
+        self._known_bytes += sum(map(len, examples)) + 50 * len(examples)
+        self.shapes_tried += len(examples)
+        new = [line.translate(_ZEROS) for line in examples.values()]
         texts = clean_all(new)
         if not self.has_service_lines:
             # A time stamp goes as a prefix, so a line that has one is also tried with it.
@@ -141,7 +158,7 @@ class Scanner:
                 ),
             )
             self.has_service_lines = any(starts)
-        for shape, found in zip(new, map(self._first_rule, texts), strict=False):
+        for shape, found in zip(examples, map(self._first_rule, texts), strict=False):
             if found:
                 index = int(str(found.lastgroup)[1:])
                 if self._rules[index][2]:

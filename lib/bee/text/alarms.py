@@ -24,7 +24,6 @@ _LIKELY = (
 )
 _WARNING = r"(?i)(?<![\w/.-])\w*warn(?:ings?)?\b(?![/-]|\.\w)"
 _GOOD_NEWS = r"(?i)\b(?:0|no) (?:errors?|failures?|failed|warnings?)\b|\b(?:errors?|failures?|failed)[:=] ?0\b"
-_DIGITS = b"0123456789"
 _LETTERS = bytes.maketrans(b"123456", b"UVWXYZ")
 _HEX = b"0123456789abcdef"
 _INSPECTED_BYTES = 1 << 16
@@ -63,18 +62,11 @@ def with_telling_numbers(data: bytes) -> bytes:
     return data
 
 
-def without_digits(data: bytes) -> list[bytes]:
-    """The lines of a text. A long log says the same few things with other numbers."""
-    return with_telling_numbers(data).translate(None, _DIGITS).split(b"\n")
-
-
-def suspect_lines(data: bytes, distinct: bytes | None = None) -> Iterator[tuple[int, int]]:
-    """The spans, in order, of the lines that are worth showing to `alarm_in`. `distinct` has each kind of line once."""
-    said = b"\n" + (data if distinct is None else distinct).lower()
-    hints = [hint for hint in _HINTS if hint in said]
-    lowered = b"\n" + data.lower() if hints else b""
+def suspect_lines(data: bytes) -> Iterator[tuple[int, int]]:
+    """The spans, in order, of the lines that are worth showing to `alarm_in`."""
+    lowered = b"\n" + data.lower()
     starts = set()
-    for hint in hints:
+    for hint in _HINTS:
         at = lowered.find(hint)
         while at >= 0:
             starts.add(lowered.rfind(b"\n", 0, at + 1))

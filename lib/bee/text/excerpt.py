@@ -1,6 +1,6 @@
 """The lines of a long text that have a chance of being printed."""
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Collection, Container, Iterator, Sequence
 from itertools import groupby, islice
 
@@ -8,23 +8,16 @@ from msgspec import Struct
 
 from bee.stream.entries import TextChunk
 from bee.stream.records import Text
-from bee.text.alarms import CERTAIN, alarm_in, shape_of, suspect_lines, without_digits, without_ids
 from bee.text.line import Line, shortened_line
 from bee.text.steps import Steps
 from bee.text.terminal import as_drawn, drawn_over
+from bee.text.watch import Watch
 
 _FOLDED_FROM = 3
 LINES_BEFORE, LINES_AFTER = 3, 12
 _LINES_OF_STEP = 80
-_REMEMBERED_SHAPES = 50_000
 # Each kind of stretch may take this much memory at the start of a text, and as much at its end.
 _SHELF_UNITS = 150_000
-# How many lines of one shape are remembered, if they are certain errors and differ.
-_ALIKE = 30
-# A line is odd if its shape is this rare, and nearly all around it have one that is common.
-_RARE, _COMMON, _AROUND, _COMMON_SHARE = 3, 20, 10, 0.7
-# Past so many stretches, each chunk gets only a few more: such a text is all alarms.
-_THOROUGH, _FEW = 10_000, 40
 
 
 class Known(Struct, frozen=True):
@@ -104,14 +97,11 @@ class Excerpt:
         self.head: list[Line] = []
         self.steps = Steps()
         self.odd: set[tuple[int, int]] = set()
-        # How often each shape of line that is suspect or odd has come.
-        self.shapes: Counter[int] = Counter()
         self._budget, self._sequential, self._head_room = budget, sequential, budget
         self._recent: deque[_Piece] = deque()
         self._recent_bytes = 0
         self._grave, self._other, self._odd, self._ends = (_Shelf(_SHELF_UNITS + budget) for _ in range(4))
-        self._certain: set[int] = set()
-        self._stretches = 0
+        self._watch = Watch()
 
     @property
     def is_all_in_head(self) -> bool:
@@ -183,44 +173,21 @@ class Excerpt:
         return line
 
     def _look_through(self, piece: _Piece) -> None:
-        data, first = piece.chunk.data, piece.chunk.first_line
-        if len(self.shapes) > _REMEMBERED_SHAPES:
-            self.shapes = Counter(dict(self.shapes.most_common(_REMEMBERED_SHAPES // 2)))
-            self._certain &= self.shapes.keys()
-        kinds = without_digits(data)
-        counts = Counter(kinds)
-        stretches = _Stretches(self, piece)
-        wanted = self._alarms(piece, b"\n".join(counts))
-        for index, shelf in islice(wanted, None if self._stretches < _THOROUGH else _FEW):
-            self._stretches += 1
-            shelf.add(stretches.around(index, LINES_BEFORE, LINES_AFTER))
-        for index in _odd_lines(kinds, counts):
-            self.shapes[shape := shape_of(stretches.raw[index])] += 1
-            if self.shapes[shape] <= _RARE + 1 and len(self.odd) < _REMEMBERED_SHAPES:
-                self.odd.add((piece.position, first + index))
-                self._odd.add(stretches.around(index, 1, 1))
-        for number in self.steps.read(data, first):
+        if (sighted := self._watch.sightings(piece.chunk)) is None:
+            return
+        first, stretches = piece.chunk.first_line, _Stretches(self, piece, sighted.lines)
+        for index, is_grave in sighted.alarms:
+            is_known = first + index in piece.known.taken or piece.known.is_in_run(first + index)
+            (self._grave if is_grave and not is_known else self._other).add(
+                stretches.around(index, LINES_BEFORE, LINES_AFTER)
+            )
+        for index in sighted.odd:
+            self.odd.add((piece.position, first + index))
+            self._odd.add(stretches.around(index, 1, 1))
+        for number in self.steps.read(piece.chunk.data, first):
             self._ends.add(stretches.around(number - first, _LINES_OF_STEP, 0))
             if number - first < _LINES_OF_STEP:
                 self._ends.add(list(islice(self._backwards(skip=1), _LINES_OF_STEP)))
-
-    def _alarms(self, piece: _Piece, distinct: bytes) -> Iterator[tuple[int, _Shelf]]:
-        """The index of each line that adds an alarm, and where it belongs."""
-        data, index, counted_to = piece.chunk.data, 0, 0
-        for start, end in suspect_lines(data, distinct):
-            self.shapes[shape := shape_of(raw := data[start:end])] += 1
-            count = self.shapes[shape]
-            if count > _RARE and (count > _ALIKE or shape not in self._certain):
-                continue
-            index, counted_to = index + data.count(b"\n", counted_to, start), start
-            alarm = alarm_in(as_drawn(raw.decode(errors="replace"))[0])
-            if alarm and alarm[0] == CERTAIN:
-                self._certain.add(shape)
-                number = piece.chunk.first_line + index
-                is_known = number in piece.known.taken or piece.known.is_in_run(number)
-                yield index, self._other if is_known or count > _RARE else self._grave
-            elif alarm:
-                yield index, self._other
 
     def _backwards(self, skip: int = 0) -> Iterator[Line]:
         for piece in islice(reversed(self._recent), skip, None):
@@ -243,18 +210,12 @@ class Excerpt:
 class _Stretches:
     """The lines of one piece, each made once however many stretches hold it."""
 
-    def __init__(self, excerpt: Excerpt, piece: _Piece) -> None:
-        self._excerpt, self._piece = excerpt, piece
-        self._raw: list[bytes] = []
+    def __init__(self, excerpt: Excerpt, piece: _Piece, raw: list[bytes]) -> None:
+        self._excerpt, self._piece, self._raw = excerpt, piece, raw
         self._made: set[int] = set()
 
-    @property
-    def raw(self) -> list[bytes]:
-        self._raw = self._raw or self._piece.chunk.data.removesuffix(b"\n").split(b"\n")
-        return self._raw
-
     def around(self, index: int, before: int, after: int) -> list[Line]:
-        raw, piece, lines = self.raw, self._piece, []
+        raw, piece, lines = self._raw, self._piece, []
         for at in range(max(index - before, 0), min(index + after + 1, len(raw))):
             if at in self._made or piece.chunk.first_line + at in piece.drawn_over:
                 continue
@@ -266,23 +227,6 @@ class _Stretches:
             text = raw[at].decode(errors="replace")
             lines.append(self._excerpt._line(piece, piece.chunk.first_line + at, text, length * piece.repeats))
         return lines
-
-
-def _odd_lines(kinds: list[bytes], counts: Counter[bytes]) -> list[int]:
-    """The indexes of the lines that stand alone among many that are alike."""
-    by_shape: Counter[bytes] = Counter()
-    shapes = without_ids(b"\n".join(counts)).split(b"\n")
-    if len(set(shapes)) * _COMMON // 4 > len(kinds):
-        return []
-    for shape, count in zip(shapes, counts.values(), strict=True):
-        by_shape[shape] += count
-    sizes = dict(zip(counts, map(by_shape.__getitem__, shapes), strict=True))
-    rare = {kind for kind, size in sizes.items() if size <= _RARE and kind.strip()}
-    odd = []
-    for index in [index for index, kind in enumerate(kinds) if kind in rare] if rare else ():
-        around = kinds[max(index - _AROUND, 0) : index + _AROUND + 1]
-        odd += [index] * (sum(sizes[kind] >= _COMMON for kind in around) >= _COMMON_SHARE * len(around))
-    return odd
 
 
 def _piece_of(position: int, record: Text) -> _Piece:

@@ -4,7 +4,16 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 
-_SIGNS = (b"travis_", b"##[", b"section_")
+_SIGNS = (
+    b"travis_",
+    b"##[",
+    b"section_",
+    b"exited with",
+    b"Job failed",
+    b"Post job",
+    b"No output has",
+    b"The job exceeded",
+)
 _STARTS = rb"travis_time:start:|##\[group\]Run |Post job cleanup\.|section_start:\d+:(?=step_|build_script|after_)"
 _FAILURES = (
     rb'" (?:failed and )?exited with [1-9]\d*(?:\.| during)|No output has been received in the last'
@@ -17,6 +26,10 @@ _REMEMBERED = 20_000
 STAMP = r"(?:[^\t]{1,120}\t[^\t]{1,120}\t)?\ufeff?\d{4}-\d\d-\d\dT[\d:]{8}\.(?:\d{7}Z ?|\d{6}Z \d\d[OE][ +])"
 
 
+def has_step_sign(data: bytes) -> bool:
+    return any(sign in data for sign in _SIGNS)
+
+
 class Steps:
     def __init__(self) -> None:
         self.is_ci = False
@@ -27,7 +40,7 @@ class Steps:
 
     def read(self, data: bytes, first_line: int) -> Iterator[int]:
         """Gives each line at which a step may have failed."""
-        if not any(sign in data for sign in _SIGNS) or len(self._starts) + len(self._ends) > _REMEMBERED:
+        if not has_step_sign(data) or len(self._starts) + len(self._ends) > _REMEMBERED:
             return
         number, counted_to = first_line, 0
         for found in re.finditer(rb"(%s)|%s|%s" % (_STARTS, _FAILURES, _JOB_FAILED), data):
