@@ -11,13 +11,17 @@ $(VENV)/.bee: pyproject.toml
 	$(VENV)/bin/pip install --quiet --editable .
 	touch $@
 
+$(VENV)/.demo: $(VENV)/.bee
+	$(VENV)/bin/pip install --quiet pytest
+	touch $@
+
 $(VENV)/.dev: $(VENV)/.bee
 	$(VENV)/bin/pip install --quiet --editable '.[dev]'
 	touch $@
 
 # The example's tests fail, so the pipeline must exit 1.
-demo: setup
-	cd examples/shop && bee-trx report.xml | bee-pack | bee-truncate --as text --budget 1400; test $$? -eq 1
+demo: $(VENV)/.demo
+	cd examples/shop && pytest | bee-log | bee-pack | bee-truncate --as text --budget 1800; test $$? -eq 1
 
 # Bee tells the result, but a fault in Bee must not pass its own tests: pytest's exit code counts too.
 test: $(VENV)/.dev

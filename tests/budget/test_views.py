@@ -37,3 +37,13 @@ def test_what_follows_a_document_is_not_lost(bee):
 def test_json_lines_are_no_document(bee):
     lines = "".join(json.dumps(order) + "\n" for order in ANSWER["orders"])
     assert bee("truncate", "--as", "text", stdin=lines).stdout.startswith(lines[:200])
+
+
+@pytest.mark.parametrize("after", ["", "; echo the upload was refused"])
+def test_a_diff_names_every_file_unless_other_text_is_with_it(after):
+    names = [f"part_{n}.txt" for n in range(40)]
+    for name in names:
+        write(f"old/{name}", "")
+        write(f"new/{name}", "".join(f"line {n} of {name}\n" for n in range(200)))
+    printed = shell(f"bee exec --budget 4000 -- 'git diff --no-index old new{after}'").stdout
+    assert "the upload was refused" in printed if after else all(name in printed for name in names)

@@ -151,7 +151,11 @@ class StreamText:
         entries: list[Entry] = []
         found, room = Counter[str](), 4 * self._budget
         for item in self._whole.items(self._root or "."):
-            if isinstance(item, Summary) and item.status == "complete":
+            if (
+                isinstance(item, Summary)
+                and item.status == "complete"
+                and all(it.code != "other-text" for it in item.warnings)
+            ):
                 self._view_summary, self.found, self._lines, self.is_explained = item, found, [], True
                 return entries
             if isinstance(item, Record):

@@ -15,8 +15,6 @@ class _View(Struct):
     module: str
     function: str
     start: bytes
-    # What its last line starts with. Anything else is another program's, and may be what matters.
-    end: bytes
     # Larger text would keep the cut waiting for many seconds.
     most_bytes: int
 
@@ -27,13 +25,10 @@ _VIEWS = (
         "summarize_diff",
         rb"(?:commit [0-9a-f]{7}|From [0-9a-f]{40} |[0-9a-f]{7,40} )(?s:.*?)\ndiff --(?:git|cc) |diff -|Only in .*: "
         rb"|(?:Index: .*\n=+\r?\n)?--- .*\n\+\+\+ .*\n@@ ",
-        rb"[ +\\-]|Binary files |Only in |index |(?:rename|copy) to |new mode |\d+\.\d+",
         64 << 20,
     ),
     # JSON lines are no document: each stays whole.
-    _View(
-        "bee.documents.summarize", "summarize_json", rb'(?!.*[}\]]\s*\n[{\[])(?:\{\s*"|\[\s*["\[{\d-])', b"", 16 << 20
-    ),
+    _View("bee.documents.summarize", "summarize_json", rb'(?!.*[}\]]\s*\n[{\[])(?:\{\s*"|\[\s*["\[{\d-])', 16 << 20),
 )
 _SNIFFED_BYTES = 1 << 16
 
@@ -48,7 +43,7 @@ class WholeText:
     def __init__(self) -> None:
         self._view: _View | None = None
         self._file: BinaryIO | None = None
-        self._head, self._last_line = b"", b""
+        self._head = b""
 
     def add(self, data: bytes) -> None:
         if len(self._head) < _SNIFFED_BYTES:
@@ -70,7 +65,6 @@ class WholeText:
 
     def _write(self, data: bytes) -> None:
         assert self._file and self._view
-        self._last_line = data.rstrip(b"\r\n")[-_SNIFFED_BYTES:].rpartition(b"\n")[2] or self._last_line
         try:
             self._file.write(data)
             if self._file.tell() > self._view.most_bytes:
@@ -84,6 +78,6 @@ class WholeText:
             self._sniff()
         if self._file:
             with self._file as file:
-                if self._view and re.match(self._view.end, _plain(self._last_line)):
+                if self._view:
                     file.seek(0)
                     yield from getattr(import_module(self._view.module), self._view.function)(Context(root, stdin=file))

@@ -117,7 +117,8 @@ class Reading:
         account, claimed = self.account, self._scanner.claimed
         since = account.open_since()
         runs = [*account.run_spans, *([range(since, 1 << 62)] if since else [])]
-        known, end, passed = Known(set(claimed), runs), 0, []
+        known, end, passed = Known(set(claimed), runs, self._scanner.shapes_read), 0, []
+        self._scanner.shapes_read = set()
         while self._waiting and (settled is None or self._waiting[0][2] <= settled):
             position, chunk, end, is_text = self._waiting.popleft()
             passed.append(chunk)

@@ -7,7 +7,7 @@ once on each shape of line, and a page that has no matching shape is never decod
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, compress
 from typing import Any
 
 from bee.console.account import Account
@@ -18,6 +18,7 @@ from bee.console.registry import own_readers
 from bee.console.service_lines import START, own_text
 from bee.stream.entries import TextChunk
 from bee.stream.problems import BeeError
+from bee.text.alarms import with_telling_numbers
 
 _PAGE_BYTES = 1 << 18
 _LINES_BEHIND = 60
@@ -63,6 +64,8 @@ class Scanner:
         self.settled, self.pages, self.shapes_tried = 1, 0, 0
         self._mask = 0
         self.claimed: set[int] = set()
+        # Those of the lines that were settled since the caller last emptied this.
+        self.shapes_read: set[bytes] = set()
         # Whether any line so far starts as those of a service do. Other logs need not be searched for events.
         self.has_service_lines = False
         self._account, self._users = account, list(users)
@@ -95,7 +98,7 @@ class Scanner:
             self._pending_first = self._next_line = chunk.first_line
         self._pending.append(data)
         self._pending_bytes += len(chunk.data)
-        self._next_line += data.count(b"\n")
+        self._next_line = chunk.first_line + chunk.line_count()
         if self._pending_bytes >= _PAGE_BYTES - (_PAGE_BYTES >> 4):
             self._turn_page()
         return self._next_line
@@ -120,7 +123,7 @@ class Scanner:
         self._previous, self._current = self._current, following
 
     def _read(self, page: _Page, following: _Page) -> None:
-        shapes = _MASKS[self._mask](page.data).split(b"\n")[:-1]
+        shapes = _MASKS[self._mask](with_telling_numbers(page.data)).split(b"\n")[:-1]
         distinct = set(shapes)
         if self._known_bytes > _REMEMBERED_BYTES:
             self._forget_shapes()
@@ -131,15 +134,17 @@ class Scanner:
                 self._forget_shapes()
                 return self._read(page, following)
             self._classify({shape: line for shape, line in zip(shapes, page.lines, strict=True) if shape in new})
+        self.shapes_read |= distinct
         if routine := distinct & self._routine:
             self._account.routine_lines += sum(map(routine.__contains__, shapes))
         if not self._users and self._wanted.keys().isdisjoint(distinct):
             return None
-        behind = self._previous.lines[-_LINES_BEHIND:] if self._previous else []
+        behind = self._previous.data.rsplit(b"\n", _LINES_BEHIND + 1)[-_LINES_BEHIND - 1 : -1] if self._previous else []
         window, first = behind + page.lines + following.lines, page.first - len(behind)
-        for index, shape in enumerate(shapes, len(behind)):
-            if (self._users or shape in self._wanted) and first + index not in self.claimed:
-                self._offer(window, first, index, self._wanted.get(shape, len(self._rules)))
+        indexes = range(len(shapes))
+        for at in indexes if self._users else compress(indexes, map(self._wanted.__contains__, shapes)):
+            if page.first + at not in self.claimed:
+                self._offer(window, first, len(behind) + at, self._wanted.get(shapes[at], len(self._rules)))
         return None
 
     def _classify(self, examples: dict[bytes, bytes]) -> None:

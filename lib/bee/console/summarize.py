@@ -19,6 +19,7 @@ from bee.text.passages import as_records
 
 # About how much of the text that no reader took is printed.
 _TEXT_UNITS = 3000
+_LARGEST_GAP = 1000
 
 
 def summarize_log(
@@ -68,7 +69,7 @@ class _Log:
     def take(self, item: Entry | TextChunk) -> Iterator[Item]:
         if isinstance(item, TextChunk):
             self.read_records()
-            self._read(item.data, item.first_line)
+            self._read(item)
         elif isinstance(item.value, Text):
             self._records.append(item.value)
         elif isinstance(item.value, Summary):
@@ -76,21 +77,22 @@ class _Log:
         else:
             yield item
 
-    def _read(self, data: bytes, first_line: int = 0) -> None:
+    def _read(self, chunk: TextChunk) -> None:
         """Lines keep their numbers, unless an earlier text has used them."""
+        data = b"\n" * min(chunk.first_line - self._lines - 1, _LARGEST_GAP) + chunk.data
         if not self._lines and b"\n" not in data.removesuffix(b"\n"):
             # A log whose only line ends are carriage returns.
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        first_line = max(first_line, self._lines + 1)
-        data = b"\n" * min(first_line - self._lines - 1, 1000) + data
-        self._reading.add(0, TextChunk(self._period.select(data) if self._period else data, self._lines + 1))
         self.saver.write(data)
-        self._lines += data.count(b"\n")
+        data = self._period.select(data) if self._period else data
+        chunk = TextChunk(data, self._lines + 1, chunk.counted_lines if data is chunk.data else None)
+        self._reading.add(0, chunk)
+        self._lines += chunk.line_count() - (not data.endswith(b"\n"))
 
     def read_records(self) -> None:
         for record in self._records.drain():
             for repeats in _in_portions(record.repeats or 1, len(record.text) + 1, self._context.max_bytes):
-                self._read(f"{record.text}\n".encode() * repeats)
+                self._read(TextChunk(f"{record.text}\n".encode() * repeats, 1))
         self._records = Spool(Text)
 
     def _reach_through(self, entry: Entry, summary: Summary) -> Entry:
@@ -111,9 +113,9 @@ class _Log:
             return entry
         self._records, data = Spool(Text), b"\n"
         for chunk in chunks:
-            self._read(data := chunk.data)
+            self._read(TextChunk(data := chunk.data, 1))
         if not data.endswith(b"\n"):
-            self._read(b"\n")
+            self._read(TextChunk(b"\n", 1))
         # The cut is undone, unless it left out records too.
         return entry if receipt.omitted_by_type.keys() - {"text"} else revised(entry, entry.fields() | {"output": None})
 

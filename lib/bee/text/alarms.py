@@ -14,7 +14,8 @@ _CERTAIN = (
     r"(?i:\b(?:error|fatal|panic|exception|failure|failed)(?:\[\w+\]| [a-z]*\d+)?(?::(?!:)| at )|\[error\]"
     r"|\bpanicked\b|segmentation fault|undefined reference|command not found|\bassertion\b.{0,100} failed"
     r"|\blevel\W{1,3}(?:error|fatal))"
-    r"|\b(?:ERROR|FAIL|FAILED|FAILURE|FATAL|CRITICAL|PANIC|CONFLICT|Traceback)\b|\bERR!|\w(?:Error|Exception)(?::|$)"
+    r"|\b(?:ERROR|FAIL|FAILED|FAILURE|FATAL|CRITICAL|PANIC|CONFLICT|Traceback)\b|\bERR!|\w(?:Error|Exception):"
+    r"|(?:^\s*|: |[a-z]\.)[\w$]+(?:Error|Exception)$"
     r"|^E   |^not ok\b|make(?:\[\d+\])?: \*\*\* |^Killed|[✖✗✘✕❌]"
 )
 _LIKELY = (
@@ -24,6 +25,8 @@ _LIKELY = (
 )
 _WARNING = r"(?i)(?<![\w/.-])\w*warn(?:ings?)?\b(?![/-]|\.\w)"
 _GOOD_NEWS = r"(?i)\b(?:0|no) (?:errors?|failures?|failed|warnings?)\b|\b(?:errors?|failures?|failed)[:=] ?0\b"
+# `gh run view --log` spells colour codes out.
+_SPELLED_COLOUR = r"\^\[\[[0-9;]*m"
 _LETTERS = bytes.maketrans(b"123456", b"UVWXYZ")
 _HEX = b"0123456789abcdef"
 _INSPECTED_BYTES = 1 << 16
@@ -33,7 +36,7 @@ CERTAIN, LIKELY, WARNING = range(3)
 
 @cache
 def _patterns() -> list[re.Pattern[str]]:
-    return list(map(re.compile, (_CERTAIN, _LIKELY, _WARNING, _GOOD_NEWS)))
+    return list(map(re.compile, (_CERTAIN, _LIKELY, _WARNING, f"{_GOOD_NEWS}|{_SPELLED_COLOUR}")))
 
 
 @lru_cache(maxsize=128)

@@ -25,6 +25,8 @@ class Known(Struct, frozen=True):
 
     taken: Collection[int] = frozenset()
     runs: Sequence[range] = ()
+    # One line of each kind that the text has, which spares a look at them all.
+    shapes: Collection[bytes] = ()
 
     def is_in_run(self, number: int) -> bool:
         return any(number in span for span in self.runs)
@@ -173,7 +175,10 @@ class Excerpt:
         return line
 
     def _look_through(self, piece: _Piece) -> None:
-        if (sighted := self._watch.sightings(piece.chunk)) is None:
+        is_dull = 0 < len(piece.known.shapes) < piece.chunk.line_count() // 2 and self._watch.is_dull(
+            piece.known.shapes
+        )
+        if is_dull or (sighted := self._watch.sightings(piece.chunk)) is None:
             return
         first, stretches = piece.chunk.first_line, _Stretches(self, piece, sighted.lines)
         for index, is_grave in sighted.alarms:
@@ -184,7 +189,7 @@ class Excerpt:
         for index in sighted.odd:
             self.odd.add((piece.position, first + index))
             self._odd.add(stretches.around(index, 1, 1))
-        for number in self.steps.read(piece.chunk.data, first):
+        for number in self.steps.read(piece.chunk.data, first) if sighted.has_step_sign else ():
             self._ends.add(stretches.around(number - first, _LINES_OF_STEP, 0))
             if number - first < _LINES_OF_STEP:
                 self._ends.add(list(islice(self._backwards(skip=1), _LINES_OF_STEP)))

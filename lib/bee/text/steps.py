@@ -40,7 +40,7 @@ class Steps:
 
     def read(self, data: bytes, first_line: int) -> Iterator[int]:
         """Gives each line at which a step may have failed."""
-        if not has_step_sign(data) or len(self._starts) + len(self._ends) > _REMEMBERED:
+        if len(self._starts) + len(self._ends) > _REMEMBERED:
             return
         number, counted_to = first_line, 0
         for found in re.finditer(rb"(%s)|%s|%s" % (_STARTS, _FAILURES, _JOB_FAILED), data):

@@ -5,7 +5,7 @@ kinds that are known to be dull needs no further look.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from msgspec import Struct
@@ -32,6 +32,7 @@ class Sightings(Struct):
     lines: list[bytes]
     alarms: list[tuple[int, bool]]
     odd: list[int]
+    has_step_sign: bool
 
 
 class Watch:
@@ -42,6 +43,9 @@ class Watch:
         self._shapes: Counter[int] = Counter()
         self._certain: set[int] = set()
         self._looks = self._odd_lines = 0
+
+    def is_dull(self, lines: Iterable[bytes]) -> bool:
+        return self._dull.issuperset(map(without_ids, lines))
 
     def sightings(self, chunk: TextChunk) -> Sightings | None:
         data = chunk.data.removesuffix(b"\n")
@@ -56,7 +60,9 @@ class Watch:
         suspects = [index for index, kind in enumerate(kinds) if kind in self._suspect]
         odd = list(self._odd(kinds, counts, new))[: max(_THOROUGH - self._odd_lines, _RARE)]
         self._odd_lines += len(odd)
-        return Sightings(lines, list(self._alarms(lines, suspects)), odd)
+        return Sightings(
+            lines, list(self._alarms(lines, suspects)), odd, has_step_sign(b"\n".join([lines[at] for at in suspects]))
+        )
 
     def _forget_if_full(self) -> None:
         if self._kind_bytes > _REMEMBERED_BYTES:

@@ -29,9 +29,11 @@ _STEP_END, _STEP_END_LINES, _TEXT_END, _TEXT_START = 2.5, 10, 1.5, 1.0
 # The part that is left outside the failing steps, in a later one, and far from a step's end.
 _IF_OUTSIDE, _IF_LATER, _IF_FAR, _FAR_LINES = 0.15, 0.5, 0.6, 150
 _SHORT_LINE, _LONG_LINE, _GAP_UNITS = 35, 400, 100
-_LEAST_WORTH = 0.12
+_LEAST_WORTH = 0.25
 _PLACE = r"[\w-]\.\w{1,8}(?::|\(|\", line |: line | line )\d"
-_PASSING = r"\s*(?:\[info\] *)?(?:[✓✔√]|ok\b|PASS)|.*(?:\b(?:PASS|PASSED|OK|SKIP|SKIPPED)\b|\.\.\. ?ok$)"
+_PASSING = (
+    r"\s*(?:\[info\] *)?(?:[✓✔√]|ok\b|PASS|=== RUN)|.*(?:\b(?:PASS|PASSED|OK|SKIP|SKIPPED)\b|\.\.\. ?ok$|\.\.\S*Passed)"
+)
 # What is left to say beside findings that explain a text: this much of its errors, and of its end.
 _BRIEF_ALARMS, _BRIEF_END = 600, 160
 _BEFORE_THE_REST = 20
@@ -62,7 +64,8 @@ def ranked(
     else:
         worth = _spread(lines, _own_worth(excerpt, lines, {line.key for line in told}))
         worthy = _by_worth(lines, _by_place(excerpt, lines, worth), _LEAST_WORTH)
-        ends = [line for line in _ends(excerpt.head, tail) if not is_said(line)]
+        # A job starts and ends with its runner's chores.
+        ends = [] if excerpt.steps.failed() else [line for line in _ends(excerpt.head, tail) if not is_said(line)]
         wanted = [*first, *worthy[:_BEFORE_THE_REST], *last, *worthy[_BEFORE_THE_REST:], *ends]
     return _once(standing[line.key] for line in wanted)
 
