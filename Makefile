@@ -20,8 +20,10 @@ $(VENV)/.dev: $(VENV)/.bee
 	touch $@
 
 # The example's tests fail, so the pipeline must exit 1.
+demo: export PYTEST_ADDOPTS = -p no:cacheprovider
+demo: export PYTHONDONTWRITEBYTECODE = 1
 demo: $(VENV)/.demo
-	cd examples/shop && pytest | bee-log | bee-pack | bee-truncate --as text --budget 1800; test $$? -eq 1
+	cd examples/shop && pytest | bee-log | bee-pack | bee-truncate --as text --budget 1600; test $$? -eq 1
 
 # Bee tells the result, but a fault in Bee must not pass its own tests: pytest's exit code counts too.
 test: $(VENV)/.dev

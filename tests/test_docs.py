@@ -18,6 +18,11 @@ from support import CHECKOUT, shell, spawn
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 
 
+def copy_the_example(folder):
+    caches = shutil.ignore_patterns(".pytest_cache", "__pycache__")
+    shutil.copytree(CHECKOUT / "examples" / "shop", folder, ignore=caches, dirs_exist_ok=True)
+
+
 def examples_in(page):
     for block in re.findall(r"(?ms)^```console\n(.*?)^```$", page.read_text(encoding="utf-8")):
         for command, shown in re.findall(r"(?m)^\$ (.*\n(?:>(?: .*)?\n)*)((?:(?!\$ ).*\n)*)", block):
@@ -34,7 +39,7 @@ def is_shown_by(shown, printed):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if any(examples_in(page))], ids=lambda page: page.name)
 def test_examples_print_what_the_page_shows(page, folder):
-    shutil.copytree(CHECKOUT / "examples" / "shop", folder, dirs_exist_ok=True)
+    copy_the_example(folder)
     for command, shown in examples_in(page):
         result = shell(command)
         if shown:
@@ -51,7 +56,7 @@ def test_links_lead_to_files(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if programs_in(page)], ids=lambda page: page.name)
 def test_python_examples_run(page, folder):
-    shutil.copytree(CHECKOUT / "examples" / "shop", folder, dirs_exist_ok=True)
+    copy_the_example(folder)
     with ScriptedServer(says("An answer.")) as server:
         for program in programs_in(page):
             result = spawn(sys.executable, "-c", program, env=os.environ | {"OPENAI_BASE_URL": server.url})

@@ -126,17 +126,10 @@ class StreamText:
         self.is_explained = reading.is_explained(failed)
         findings = list(self._worth_showing(reading))
         leaders = [entry.value for entry in findings if not entry.minor]
-        # A job's log is mostly of tools that no reader knows, and a few findings are best read where they stand.
-        if (
-            reading.excerpt.steps.failed()
-            and sum(entry.kind != "event" for entry in findings if not entry.minor) <= _FINDINGS_IN_PLACE
-        ):
-            self._lines, shows_findings = (
-                reading.lines_of_job([it for it in leaders if getattr(it, "count", None) is None]),
-                False,
-            )
+        if _is_best_read_in_place(reading, findings):
+            self._lines = reading.lines_in_place([it for it in leaders if getattr(it, "count", None) is None])
+            self._reading, self.is_explained, shows_findings = None, False, False
             self.found.clear()
-            self._reading, self.is_explained = None, False
         elif shows_findings:
             self._lines = reading.other_lines(failed)
         else:
@@ -222,3 +215,11 @@ class StreamText:
             return None
         said = "; ".join([account.counts.describe(list(account.tools), is_sure=not faults), *map(str, faults[:2])])
         return Entry(said.encode(errors="replace"), "totals")
+
+
+def _is_best_read_in_place(reading: "Reading", findings: list[Entry]) -> bool:
+    """A few findings need the lines around them in a CI job's log, and where no tool is known."""
+    account = reading.account
+    if reading.excerpt.steps.failed():
+        return sum(entry.kind != "event" and not entry.minor for entry in findings) <= _FINDINGS_IN_PLACE
+    return not (account.tools or account.faults) and 0 < account.told <= _FINDINGS_IN_PLACE

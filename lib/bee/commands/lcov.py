@@ -39,7 +39,7 @@ COMMAND = Command(
 Reads LCOV, Cobertura, OpenCover, JaCoCo, Clover, Istanbul's JSON and Go
 profiles. Gives each source file's uncovered ranges, most uncovered lines first;
 fully covered files are minor. Several reports merge by file and line, and a
-folder is searched for reports. It opens no source file and runs nothing, so it
+folder is searched for reports. It opens no source file and runs no test, so it
 cannot know that the report fits the code as it is now.
 
 Long spelling: bee code coverage import FILE, which is --detail --strict.""",

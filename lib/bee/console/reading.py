@@ -171,7 +171,7 @@ class Reading:
         rest = [line for _, lines in evidence for line in lines] if account.failures else []
         return self._ranked([*account.totals_lines[-3:], *telling, *account.unexplained_lines], rest, upstream_failed)
 
-    def lines_of_job(self, records: Sequence[object]) -> list[Line]:
+    def lines_in_place(self, records: Sequence[object]) -> list[Line]:
         """All lines by their worth, to which it adds that a reader knows one to tell a failure."""
         told = [line for lines, _ in self._evidence(records) for line in lines] if self.account.failures else []
         return ranked(self.excerpt, told=self._lines(told))

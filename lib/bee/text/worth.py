@@ -55,15 +55,15 @@ def ranked(
     """
     tail = excerpt.tail()
     standing = _without_overlaps([*excerpt.head, *tail, *excerpt.stretches(), *told, *first, *last])
-    lines = [line for line in _once(standing.values()) if not is_said(line)]
+    lines = _once(standing.values())
     if brief:
-        lines = [line for line in lines if not line.in_run]
+        lines = [line for line in lines if not (line.in_run or is_said(line))]
         end = takewhile(lambda line: not (is_said(line) or line.in_run), tail)
         grave = _by_worth(lines, _spread(lines, _own_worth(excerpt, lines, (), grave_only=True)), least=1.0)
         wanted = [*first, *_within(grave, _BRIEF_ALARMS), *_within(end, _BRIEF_END), *last]
     else:
         worth = _spread(lines, _own_worth(excerpt, lines, {line.key for line in told}))
-        worthy = _by_worth(lines, _by_place(excerpt, lines, worth), _LEAST_WORTH)
+        worthy = [it for it in _by_worth(lines, _by_place(excerpt, lines, worth), _LEAST_WORTH) if not is_said(it)]
         # A job starts and ends with its runner's chores.
         ends = [] if excerpt.steps.failed() else [line for line in _ends(excerpt.head, tail) if not is_said(line)]
         wanted = [*first, *worthy[:_BEFORE_THE_REST], *last, *worthy[_BEFORE_THE_REST:], *ends]
