@@ -115,6 +115,10 @@ class Lines:
             self._next += 1
         return self._ahead[offset][1]
 
+    def ends_within(self, count: int) -> bool:
+        """Whether the log ends after at most `count` more lines, so that what should follow may be cut off."""
+        return self.peek(count) is None
+
     def take(self, count: int = 1) -> list[str]:
         """The next lines, as far as there are any."""
         self.peek(max(count - 1, 0))

@@ -40,7 +40,7 @@ _LEVEL_KEYS = ("level", "severity", "lvl", "levelname", "log.level", "loglevel",
 _MESSAGE_KEYS = ("msg", "message", "event", "Message", "@m", "@mt", "@message")
 _TIME_KEYS = ("time", "timestamp", "ts", "t", "@timestamp", "@t", "asctime", "Timestamp")
 _CONSTANT_KEYS = ("pid", "hostname", "v")
-_PAIR = r'([\w.@-]+)=("(?:[^"\\]|\\.)*+"|\S*)'
+_PAIR = r'(?<![\w.@-])([\w.@-]+)=("(?:[^"\\]|\\.)*+"|\S*)'
 _LEVEL_WITHIN = 120
 
 

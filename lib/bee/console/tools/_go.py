@@ -34,7 +34,9 @@ def stacks_end(peek: Peek, at: int) -> int:
 def crash_length(first: str, peek: Peek) -> int:
     """How many lines after `first` belong to its crash; none if no stack follows."""
     if first.startswith("WARNING"):
-        return next((at + 1 for at in range(_MOST_RACE_LINES) if peek(at) == _RACE_END), 0)
+        # The log may be cut off inside the report.
+        end = next((at for at in range(_MOST_RACE_LINES) if peek(at) in (_RACE_END, None)), None)
+        return 0 if end is None else end + (peek(end) is not None)
     for at in range(_MOST_MESSAGE_LINES):
         if re.match(_BETWEEN_FRAMES, text := peek(at) or ""):
             return stacks_end(peek, at)

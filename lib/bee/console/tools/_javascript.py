@@ -52,7 +52,7 @@ def _below_caret(lines: list[str]) -> list[str]:
 
 def tally(text: str) -> dict[str, int]:
     """`2 failed, 1 passed` by word."""
-    return {word: int(number) for number, word in re.findall(r"(\d+) ([a-z]+)", text)}
+    return {word: int(number) for number, word in re.findall(r"(?<!\d)(\d+) ([a-z]+)", text)}
 
 
 class Reported:

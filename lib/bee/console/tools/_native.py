@@ -23,7 +23,7 @@ SANITIZER = r"(?:==\d+== ?)?(?:ERROR|WARNING): (?P<message>\w+Sanitizer: .*)"
 UNDEFINED = rf"(?P<path>{PATH}):(?P<line>\d+):\d+: (?P<message>runtime error: .*)"
 _FRAME = r"\s+#\d+ +(?:0x[0-9a-f]+ +(?:in )?)?(?P<symbol>.*?) ?(?P<path>\S++)(?: \(\S+\))?(?: \(BuildId: \w+\))?$"
 _REPORT_END = r"SUMMARY: \w+Sanitizer"
-AFTER_REPORT = rf"{_REPORT_END}|Shadow byte|(?:  |=>)0x[0-9a-f]+:|  [A-Z][\w ]+: +[0-9a-f ]+$|==\d+==ABORTING|={{18}}$"
+AFTER_REPORT = rf"{_REPORT_END}|Shadow byte|(?:  |=>)0x[0-9a-f]+:|  [A-Z][\w ]+: [0-9a-f ]+$|==\d+==ABORTING|={{18}}$"
 _ADDRESSES = r" (?:(?:on|at) (?:unknown )?(?:address |pc )?|bp |sp )?0x[0-9a-f]{6,}| \((?:pc |pid=).*\)| thread T\d+$"
 _LONGEST_REPORT = 3000
 

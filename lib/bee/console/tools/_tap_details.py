@@ -16,7 +16,7 @@ _BATS_FRAME = r"(?:from function `(?P<function>[^']*)' )?in (?:test )?file (?P<p
 
 def node_totals(lines: list[str]) -> tuple[int, int, int]:
     """Passed, failed and skipped from `pass 3` and the like. A test that timed out is counted as cancelled."""
-    counts = {word: int(number) for word, number in re.findall(r"(?m)([a-z]+) +(\d+)$", "\n".join(lines))}
+    counts = {word: int(number) for word, number in re.findall(r"(?m)\b([a-z]+) +(\d+)$", "\n".join(lines))}
     failed = counts.get("fail", 0) + counts.get("cancelled", 0)
     return counts.get("pass", 0), failed, sum(counts.get(word, 0) for word in ("skip", "skipped", "todo"))
 
@@ -76,7 +76,7 @@ def from_comments(name: str, comments: list[str]) -> Result:
         return from_bats(name, comments)
     if comments and re.match(PERL_FAILURE, comments[0]):
         for index, line in enumerate(comments):
-            if place := re.search(r"(?:at|in) (.+) (?:at )?line (\d+)\.$", line):
+            if place := re.match(r"(?>.*?(?:at|in) )(.+) (?:at )?line (\d+)\.$", line):
                 said = textwrap.dedent("\n".join(comments[index + 1 :]))
                 return Result(name, message=said, file=place[1], line=place[2])
     return failure(name, comments)

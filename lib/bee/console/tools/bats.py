@@ -20,7 +20,7 @@ class Bats(Reader):
 
     @rule(rf"{_DRAWN_OVER} ✗ (?P<name>.+?)(?: \[\d+\])?$")
     def failed(self, found: re.Match[str], lines: Lines) -> bool | None:
-        if not re.match(f"   (?:{BATS_STACK}|tags: )", lines.peek() or ""):
+        if not re.match(f"   (?:{BATS_STACK}|tags: )", lines.peek() or "") and not lines.ends_within(0):
             return NOT_MINE
         self.running(sure=True)
         self.test(from_bats(found["name"], lines.take_while(r"   (?!.*\d/\d+(?: [✓✗-] |$))", blanks=True)))

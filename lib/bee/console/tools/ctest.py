@@ -21,7 +21,7 @@ _OWN_LINE = (
 _STATUS = (
     r"(?P<name>.*?) ?(?<!\.)\.++"
     r"(?:   (?P<passed>Passed)|(?P<signal>[A-Z][A-Za-z ]*?|Exit code \w+)?\*\*\*(?P<status>.*?))"
-    r"(?: +(?P<seconds>\d+\.\d+) sec)?$"
+    r"(?:(?<! ) ++(?P<seconds>\d+\.\d+) sec)?$"
 )
 _CLOSING = (
     r"\t *\d+ - |The following tests (?:did not run|FAILED):$|Total Test time|(?:Label|Subproject) Time Summary:$"

@@ -5,6 +5,7 @@ import re
 from bee.console.lines import Lines
 from bee.console.reader import NOT_MINE, Reader, rule
 from bee.console.tools._python import failed_example
+from bee.findings.result import Result
 
 
 class Doctest(Reader):
@@ -15,8 +16,8 @@ class Doctest(Reader):
         if lines.peek() != "Failed example:":
             return NOT_MINE
         said = lines.take_while(r"    |Failed example:|Expected|Got|Exception raised:|Differences ", blanks=True)
-        if not (result := failed_example("\n".join([lines.text, *said]))):
-            return NOT_MINE
+        # A report that is cut off ends before the outcome.
+        result = failed_example("\n".join([lines.text, *said])) or Result(message=" ".join(map(str.strip, said)))
         result.name = found[1]
         self.test(result)
         return None

@@ -14,6 +14,7 @@ _TOTALS = r"(Passed|Failed|Skipped)! +- Failed: +(\d+), Passed: +(\d+), Skipped:
 _ABORTED = r"The active test run was aborted\. Reason: "
 _OWN_LINE = rf"{_RESULT}|{_TOTALS}|{_ABORTED}|Test [Rr]un (?:for |\w+\.$)|\[xUnit\.net |Results File: |NUnit Adapter "
 _OUTPUT = r" *(?:Standard (?:Output|Error) Messages:|Debug Traces Messages:|Standard output|Error output|Output:)$"
+_MOST_ASSEMBLIES = 1000
 _INNER_TRACE = r"\n *(?:-{5} Inner Stack Trace.*|--\w+Exception)(?=\n)"
 
 
@@ -48,6 +49,7 @@ class DotnetTest(Reader):
         super().__init__()
         # A solution's projects run at once.
         self._open = 0
+        self._assemblies: set[str] = set()
         self._has_run_tests = self._has_totals = False
         self._without_tests: Told | None = None
         # The failures that xUnit names as they happen. With `-v q` nothing more is said of them.
@@ -55,7 +57,13 @@ class DotnetTest(Reader):
         self._has_details = False
 
     @rule(r"Test run for \S.*\.(?:dll|exe) ?\(")
-    def start(self, _found: re.Match[str], _lines: Lines) -> None:
+    def start(self, found: re.Match[str], _lines: Lines) -> None:
+        if not self._open and found[0] in self._assemblies:
+            # One command runs an assembly once, so this is the next command.
+            self._report_no_tests()
+            self._assemblies.clear()
+        if len(self._assemblies) < _MOST_ASSEMBLIES:
+            self._assemblies.add(found[0])
         self._open += 1
         self._has_totals = False
         # Not sure until the log ends, or a project that passes would make noise of another's compiler errors.
@@ -185,8 +193,12 @@ class DotnetTest(Reader):
         self._report_named()
         if self._open:
             self.running(sure=True)
+        self._report_no_tests()
+
+    def _report_no_tests(self) -> None:
         if self._without_tests and self._without_tests.result and not self._has_run_tests:
             self.run_error(self._without_tests.result, self._without_tests.block)
+        self._without_tests, self._has_run_tests = None, False
 
 
 READER = DotnetTest

@@ -57,8 +57,8 @@ class DotnetTraces(Reader):
         block = lines.block()
         # An AggregateException tells its further exceptions after its own frames, and each is a failure.
         for part in re.split(r"\n\s*---> \(Inner Exception #[1-9]\d*\) ", "\n".join(trace)):
-            message = re.split(r"\s*---> |\n\s+at ", part, maxsplit=1)[0]
-            part = re.sub(r"\s*---> (?!\()", "\n ---> ", part.replace("<---", ""))
+            message = re.split(r"---> |\n\s+at ", part, maxsplit=1)[0].rstrip()
+            part = re.sub(r"(?<!\s)\s*+---> (?!\()", "\n ---> ", part.replace("<---", ""))
             if message.startswith("System.AggregateException") and "\n ---> " in part:
                 part = part.partition("\n ---> ")[2]
                 message = re.split(r"\n ---> |\n\s+at ", part, maxsplit=1)[0]
@@ -68,9 +68,9 @@ class DotnetTraces(Reader):
     @rule(r"Stack overflow\.$")
     def stack_overflow(self, _found: re.Match[str], lines: Lines) -> bool | None:
         frames = [line.strip() for line in lines.take_while(r"Repeat(?:ed)? \d+ times:|-{8}|\s+at ") if " at " in line]
-        if not frames:
+        if not frames and not lines.ends_within(0):
             return NOT_MINE
-        self.exception(Result(message=f"Stack overflow {frames[0]}"))
+        self.exception(Result(message=" ".join(["Stack overflow", *frames[:1]])))
         return None
 
     @rule(rf"(?:{_UNHANDLED}|Process terminated\. ?|Fatal error\. )(\S.*)")

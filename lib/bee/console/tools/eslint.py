@@ -9,7 +9,7 @@ from bee.findings.result import Result
 
 _PLACE = r"(?P<line>\d+):(?P<column>\d+)"
 _ROW = rf" *{_PLACE}  +(?P<level>error |warning |Error:|Warning:) +(?P<message>\S.*)"
-_RULE = r"  +(\()?(@?[a-z][\w@/-]*)\)?$"
+_RULE = r"(?<! )  ++(\()?(@?[a-z][\w@/-]*)\)?$"
 _PATH = r"(?:[A-Za-z]:)?[^\s:][^:]*\.\w+$|<text>$"
 _LONGEST_MESSAGE = 40
 

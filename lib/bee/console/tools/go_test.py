@@ -199,7 +199,7 @@ class GoTest(Reader):
 
     @rule(r"DONE (?:(?P<runs>\d+) runs, )?(?P<tests>\d+) tests?(?:, \d+ [a-z]+)*+ in \d")
     def done(self, found: re.Match[str], lines: Lines) -> None:
-        counts = {word: int(number) for number, word in re.findall(r"(\d+) (skipped|failure|error)", lines.text)}
+        counts = {word: int(number) for number, word in re.findall(r"\b(\d+) (skipped|failure|error)", lines.text)}
         failed, skipped, runs = counts.get("failure", 0), counts.get("skipped", 0), int(found["runs"] or 1)
         if failed and not self._has_summary and " runs, " in _first_ahead(lines, r"DONE \d", _FAR):
             return

@@ -7,11 +7,11 @@ import msgspec
 from bee.console.lines import Lines
 from bee.console.reader import NOT_MINE, Reader, rule
 from bee.console.tools._go import CRASH, GOROUTINE, crash, crash_length, from_the_panic, stacks_end
+from bee.console.tools._log_entry import is_harmless
 from bee.findings.result import Result
 
-_HARMLESS = r"(?i:\b(?:level|severity)\W{1,3}(?:warn|info|debug))|\b(?:WARN(?:ING)?|INFO|DEBUG)\b"
 _GRAVE = r"(?i)\b(?:error|fatal|panic)"
-_STAMP = r"^\d{4}[/-]\d\d[/-]\d\d[ T][\d:.]+\S* "
+_STAMP = r"^\d{4}[/-]\d\d[/-]\d\d[ T][\d:.]\S* "
 
 
 class GoTraces(Reader):
@@ -22,7 +22,7 @@ class GoTraces(Reader):
     def crashed(self, _found: re.Match[str], lines: Lines) -> bool | None:
         length = crash_length(lines.text, lines.peek)
         # GOTRACEBACK=none prints no stack.
-        if not length and not lines.text.startswith("panic: "):
+        if not length and not lines.text.startswith(("panic: ", "WARNING: DATA RACE", "runtime: goroutine")):
             return NOT_MINE
         self.exception(crash([lines.text, *(lines.take(length) if length else [])]))
         lines.take_while(r"exit status \d+$")
@@ -43,11 +43,12 @@ class GoTraces(Reader):
             above = lines.before(3)
             distance = next((at for at, text in enumerate(reversed(above), 1) if text.strip()), 0)
             said = lines.take_before(distance)[0] if distance else ""
-        if not stack or (len(frames) == len(stack) and not re.search(_GRAVE, said)):
+        is_cut_off = lines.ends_within(1) and not rest
+        if not (stack or is_cut_off) or (len(frames) == len(stack) and not re.search(_GRAVE, said)):
             # Without a panic or an error, a stack says only where the program was.
             return NOT_MINE
         # Within a test, the test's outcome decides.
-        handled = bool(re.search(_HARMLESS, said)) or any(text.startswith("testing.tRunner") for text in stack)
+        handled = bool(is_harmless(said)) or any(text.startswith("testing.tRunner") for text in stack)
         message = _fields(lines.text) or re.sub(_STAMP, "", said).strip() or "panic"
         self.exception(Result(message=message, trace="\n".join(frames)), handled=handled)
         return None

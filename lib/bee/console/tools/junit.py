@@ -26,7 +26,7 @@ class JUnit(Reader):
 
     def __init__(self) -> None:
         super().__init__()
-        self._is_running = False
+        self._is_running = self._is_launched = False
 
     @rule(r"JUnit version \d\S*$")
     def start(self, _found: re.Match[str], _lines: Lines) -> None:
@@ -57,7 +57,15 @@ class JUnit(Reader):
     @rule(r"Thanks for using JUnit! Support its development ")
     def launcher_starts(self, _found: re.Match[str], _lines: Lines) -> None:
         """It says so before its help too."""
+        self._is_launched = True
         self.running()
+
+    @rule(r"(?:[│|] +| +)*+(?:[├└]─|[+']--) .* (?:✘|\[X\])(?: |$)")
+    def marked_in_tree(self, _found: re.Match[str], _lines: Lines) -> bool | None:
+        """The list of failures and the totals must follow."""
+        if self._is_launched:
+            self.running(sure=True)
+        return self._is_launched
 
     @rule(r"Failures \(\d+\):$")
     def launcher_failures(self, _found: re.Match[str], lines: Lines) -> bool | None:
@@ -72,12 +80,13 @@ class JUnit(Reader):
     @rule(_LAUNCHER_END)
     def launcher_figures(self, _found: re.Match[str], lines: Lines) -> bool | None:
         rows = "\n".join(lines.take_while(r"\[ *\d+ (?:containers|tests) "))
-        figures = {name: int(number) for number, name in re.findall(r"(\d+) (\w+ \w+)", rows)}
+        figures = {name: int(number) for number, name in re.findall(r"\b(\d+) (\w+ \w+)", rows)}
         if "tests failed" not in figures:
             return NOT_MINE
-        skipped = figures["tests skipped"] + figures["tests aborted"]
-        ok = not figures["containers failed"] and figures["tests found"] > 0
-        self.totals(figures["tests successful"], figures["tests failed"], skipped, ok=ok)
+        skipped = figures.get("tests skipped", 0) + figures.get("tests aborted", 0)
+        ok = not figures.get("containers failed") and figures.get("tests found") != 0
+        self._is_launched = False
+        self.totals(figures.get("tests successful"), figures["tests failed"], skipped, ok=ok)
         return None
 
 

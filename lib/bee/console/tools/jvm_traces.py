@@ -65,6 +65,14 @@ class JvmTraces(Reader):
         self.exception(Result(message=found[1]))
         return None
 
+    @rule(rf"{_CLASS}(?<=Exception)(?:: |$)|{_CLASS}(?<=Error)(?:: |$)")
+    def cut_off(self, _found: re.Match[str], lines: Lines) -> bool | None:
+        """The log ends before the frames."""
+        if not lines.ends_within(0):
+            return NOT_MINE
+        self.exception(Result(message=lines.text), handled=bool(is_harmless("".join(lines.before(1)), is_above=True)))
+        return None
+
     @rule(r"Error: (?:Could not find or load main class|Unable to (?:access jarfile|initialize main class)) ")
     @rule(r"Error: (?:LinkageError occurred while loading|Main method not found in class) ")
     def cannot_start(self, _found: re.Match[str], lines: Lines) -> None:

@@ -40,7 +40,7 @@ class Linker(Reader):
         if re.search(r"(?:first defined|previous definition) here$", lines.peek() or "") and not first:
             first = re.sub(f"^{_LINKER}", "", lines.take()[0])
         path, line = _place_in(found["where"])
-        if not path and (holder := re.search(r"(\S+\.o(?:bj)?\)?):", found["where"])):
+        if not path and (holder := re.search(r"(?<!\S)(\S+\.o(?:bj)?\)?):", found["where"])):
             message += f"\nin {holder[1]}"
         if first:
             message += f"\nfirst defined in {_told(_place_in(first)) or first.partition(':')[0]}"

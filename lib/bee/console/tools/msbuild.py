@@ -39,7 +39,7 @@ class MsBuild(Reader):
             # Each line of a long message has the same head.
             said += [line[len(head) :] for line in lines.take_while(lambda text: text.startswith(head.rstrip()))]
         # MSVC's notes and template arguments.
-        lines.take_while(r"\s*(?:\d+>)?(?:\S.*\(\d+(?:,\d+)?\): (?:note|message ?):| +(?:with|\[|\]|\w+=.*)$)")
+        lines.take_while(r"\s*+(?:\d+>)?(?:\S.*\(\d+(?:,\d+)?\): (?:note|message ?):| *+(?<= )(?:with|\[|\]|\w+=.*)$)")
         message = "\n".join(dict.fromkeys(re.sub(_PROJECT, "", line).strip() for line in said))
         message = re.sub(r" \(https://\S+\)$", "", message)
         key = hash((found["origin"], found["level"], found["code"], message))

@@ -41,7 +41,7 @@ class Mypy(Reader):
         if level == "note" and (not line or start.startswith(("In module imported here", "... from here"))):
             return
         message = " ".join([start, *_rest_of_message(lines)])
-        code = re.search(rf" +{_CODE}", message)
+        code = re.search(rf"(?<! ) ++{_CODE}", message)
         said = [message[: code.start()] if code else message]
         while (note := re.match(_SAID, lines.peek() or "")) and note.group(1, 2, 4) == (path, line or None, "note"):
             lines.take()

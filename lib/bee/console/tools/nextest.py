@@ -5,6 +5,7 @@ import textwrap
 
 from bee.console.lines import Block, Lines
 from bee.console.reader import NOT_MINE, Reader, rule
+from bee.console.tools._python import comes
 from bee.console.tools._rust import failed_test
 from bee.findings.result import Result
 
@@ -12,6 +13,7 @@ _STATUS = (
     r" *+(?:TRY \d+ )?(?P<word>[A-Z][A-Z+-]++)(?: [A-Z]+| [\d/-]+)? \[[ >\d.s]{9,}+\] (?:\([^)]*+\) )?"
     r" *+(?P<binary>\S++) ++(?P<name>\S.*)"
 )
+_START = r" ++Starting \d+ tests? across \d+ binar"
 _SUMMARY = r" ++Summary \[ *[\d.]+s\] [\d/]+ tests? run: (?P<passed>\d+) passed"
 _OUTPUT = r"(?:---|────) (?:TRY \d+ )?(?:STDOUT|STDERR|OUTPUT)|  (?:stdout|stderr|output) ───"
 _AFTER_OUTPUT = rf"{_STATUS}|{_SUMMARY}| *Cancell?ing due to|[─-]{{12}}$|error: test run failed$"
@@ -25,13 +27,13 @@ class Nextest(Reader):
 
     def __init__(self) -> None:
         super().__init__()
-        self._is_open = False
+        self._is_open = self._is_repeating = False
         # A failure waits for the summary: a retry may pass, and its output may come only there.
         self._failed: dict[tuple[str, str], tuple[Result, Block]] = {}
         # With --no-capture, the output comes between a test's start and its status.
         self._printed: list[str] = []
 
-    @rule(r" ++Starting \d+ tests? across \d+ binar")
+    @rule(_START)
     def start(self, _found: re.Match[str], _lines: Lines) -> None:
         self.finish()
         self._is_open = True
@@ -43,7 +45,10 @@ class Nextest(Reader):
         if not self._is_open and word != "FAIL":
             return NOT_MINE
         has_output = re.match(_OUTPUT, lines.peek() or lines.peek(1) or "")
-        output = lines.take_until(_AFTER_OUTPUT) if has_output or word == "START" else []
+        if has_output and self._is_repeating and word in _PASSED:
+            output = _take_last_output(lines)
+        else:
+            output = lines.take_until(_AFTER_OUTPUT) if has_output or word == "START" else []
         block = lines.block()
         if word in _PASSED:
             self._failed.pop(key, None)
@@ -64,7 +69,7 @@ class Nextest(Reader):
         skipped = sum(number for number, word in counts if word == "skipped")
         failed = sum(number for number, word in counts if word.startswith(("failed", "timed out", "exec failed")))
         self.totals(int(found["passed"]), failed, skipped, ok="/" not in found.group())
-        totals, self._is_open = self.reports.pop(), True
+        totals, self._is_open, self._is_repeating = self.reports.pop(), True, True
         while again := re.match(_STATUS, lines.peek() or ""):
             lines.take()
             self.status(again, lines)
@@ -74,7 +79,16 @@ class Nextest(Reader):
     def finish(self) -> None:
         for result, block in self._failed.values():
             self.test(result, block)
-        self._failed, self._is_open = {}, False
+        self._failed, self._is_open, self._is_repeating = {}, False, False
+
+
+def _take_last_output(lines: Lines) -> list[str]:
+    """Below the summary nothing marks the end of the last test's output, and the next command's may follow."""
+    if (lines.peek() or lines.peek(1) or "").startswith("  "):
+        return lines.take_while(rf"$|{_OUTPUT}|(?!{_AFTER_OUTPUT})    ")
+    if comes(lines, _STATUS, unless=rf"{_START}|{_SUMMARY}"):
+        return lines.take_until(_AFTER_OUTPUT)
+    return lines.take_until("test result: ") + lines.take() if comes(lines, "test result: ok", unless=_START) else []
 
 
 READER = Nextest

@@ -68,6 +68,9 @@ class NodeTest(Reader):
             if CANCELLED not in result.message:
                 result.file, result.line, result.runner = path, line, "jest"
             self.test(result)
+        elif not body and not heading["todo"] and lines.ends_within(0) and not self._ending:
+            # It is cut off before the error.
+            self.running(sure=True)
         if self._is_listing and not _list_goes_on(lines):
             self.finish()
 

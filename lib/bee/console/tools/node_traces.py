@@ -20,6 +20,7 @@ _PINO_ERROR = 50
 _RUNNER = r" ?(?:PASS|FAIL) .*\.[cm]?[jt]sx?\b|Test Suites: |  \d+ passing \(|ℹ tests \d| *[✔✖] .*\dms\)$"
 _NEXT_COMMAND = r"[>$+] \S|##\[|npm (?:error|ERR!)|g?make\b"
 _LONGEST_MESSAGE = 50
+_MESSAGE_LINES_AT_END = 10
 _LINES_TO_RUNNER = 1000
 _SEARCHES = 20
 
@@ -39,8 +40,10 @@ class NodeTraces(Reader):
             return NOT_MINE
         ends = rf"{_FIRST_FRAME}|{_FOOTER}|\(Use `node --trace-uncaught"
         length = next((at for at in range(2, _LONGEST_MESSAGE) if re.match(ends, lines.peek(at) or "")), 0)
-        if not length:
+        # A log that is cut off may end before the stack.
+        if not length and not lines.ends_within(_MESSAGE_LINES_AT_END):
             return NOT_MINE
+        length = length or _MESSAGE_LINES_AT_END
         said = [line for line in lines.take(length) if not line.startswith("Emitted 'error' event")]
         result = failure("", [lines.text, *said, *_take_frames(lines, "")])
         lines.take_while(rf"{_FOOTER}|\(Use `node --trace-uncaught", blanks=True)

@@ -4,6 +4,7 @@ import re
 
 from bee.console.lines import Lines
 from bee.console.reader import NOT_MINE, Reader, rule
+from bee.console.tools._log_entry import is_harmless
 from bee.console.tools._php import thrown
 from bee.findings.result import Result
 
@@ -11,7 +12,6 @@ from bee.findings.result import Result
 _LEAD = r"(?:\[[^\]]*+\] )*+(?:(?:NOTICE: )?PHP message: |[.EFSIRWDN]*?)(PHP )?"
 _PLACE = r" in (\S.*?) on line (\d+)$"
 _LONGEST_MESSAGE = 20
-_LOGGED_AS_HARMLESS = r"\b(?:WARN(?:ING)?|NOTICE|INFO|DEBUG)\b"
 
 
 def _take_chain(lines: Lines) -> list[str]:
@@ -73,7 +73,7 @@ class Php(Reader):
         result = thrown("\n".join([above[named.start() :], lines.text, *_take_chain(lines)]))
         if not result:
             return NOT_MINE
-        self.exception(result, handled=bool(re.search(_LOGGED_AS_HARMLESS, above[: named.start()])))
+        self.exception(result, handled=bool(is_harmless(above[: named.start()])))
         return None
 
 

@@ -115,7 +115,9 @@ class PhpUnit(Reader):
         body = [row[5:].replace("·", " ") for row in lines.take_while("   [│┐├┊╵┴]")]
         if not self._is_repeating:
             result = _result(
-                re.sub(r" +\[?[\d.]+ ms\]?$", "", found[1]), self._class, textwrap.dedent("\n".join(body)).split("\n")
+                re.sub(r"(?<! ) ++\[?[\d.]+ ms\]?$", "", found[1]),
+                self._class,
+                textwrap.dedent("\n".join(body)).split("\n"),
             )
             # TestDox names a test in words, which select nothing.
             result.runner = "testdox"
@@ -132,7 +134,7 @@ class PhpUnit(Reader):
 
     @rule(r"Tests: \d+, Assertions: \d+(?:, [\w ]+: \d+)*\.$")
     def figures(self, _found: re.Match[str], lines: Lines) -> None:
-        figures = {name: int(number) for name, number in re.findall(r"(\w[\w ]*): (\d+)", lines.text)}
+        figures = {name: int(number) for name, number in re.findall(r"(?:^|, )(\w[\w ]*): (\d+)", lines.text)}
         verdict = "".join(lines.before(1))
         if re.match(_VERDICT, verdict):
             lines.take_before(1)

@@ -227,7 +227,7 @@ class Pytest(Reader):
         return None
 
     def _count(self, said: str) -> None:
-        figures = {word: int(number) for number, word in re.findall(r"(\d+) ((?:subtests )?[a-z]+)", said)}
+        figures = {word: int(number) for number, word in re.findall(r"\b(\d+) ((?:subtests )?[a-z]+)", said)}
         failed = sum(figures.get(word, 0) for word in ("failed", "error", "errors", "subtests failed"))
         passed, skipped = figures.get("passed", 0), figures.get("skipped", 0) + figures.get("xfailed", 0)
         is_empty = self._is_empty or not (passed or skipped or figures.keys() & {"xpassed", "test", "tests"})

@@ -59,7 +59,7 @@ def _one_exception(margin: _Margin, header: str) -> list[str]:
     if not re.match(_RAISED, margin.peek()):
         return trace
     trace += margin.take()
-    if re.search(r"\d+ validation errors? for ", trace[-1]):
+    if re.search(r"\d validation errors? for ", trace[-1]):
         while margin.peek(1).startswith("  ") and margin.peek():
             trace += [*margin.take(), *margin.take_indented()]
     elif trace[-1].endswith(":") and re.match(r"[A-Za-z\s]", margin.peek()) and TRACEBACK not in margin.peek():
@@ -94,8 +94,9 @@ class PythonTraces(Reader):
         prefix = lines.text.removesuffix(header.lstrip()).removesuffix("  " * (header == _GROUP))
         margins = (_Margin(lines, width) for width in (len(prefix), 0))
         margin = next((it for it in margins if it.peek().startswith(('  File "', "  |"))), None)
-        if margin is None:
+        if margin is None and not lines.ends_within(0):
             return NOT_MINE
+        margin = margin or _Margin(lines, 0)
         above = [line for line in lines.before(2) if line.strip()][-1:]
         trace = _chain(margin, header)
         is_handled = self._is_handled(prefix, "".join(above), trace)

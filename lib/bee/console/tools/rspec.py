@@ -98,9 +98,11 @@ class RSpec(Reader):
     def outside_of_examples(self, found: re.Match[str], lines: Lines) -> bool | None:
         body = lines.take_while(rf"\s|Failure/Error:|{CLASS}:$|#", blanks=True)
         start = next((at for at, text in enumerate(body) if re.match(rf"Failure/Error:|{CLASS}:$", text)), None)
-        if start is None:
+        if start is None and not lines.ends_within(1):
             return NOT_MINE
         self.running(sure=True)
+        if start is None:
+            return None
         result = _failure(body[start:])
         where = found["said"].removeprefix("An error occurred ").removesuffix(" - Did you mean?").rstrip(".")
         result.name, result.message = self.name, f"{result.message}\n{where}"

@@ -4,13 +4,13 @@ import re
 
 from bee.console.lines import Lines
 from bee.console.reader import NOT_MINE, Reader, rule
+from bee.console.tools._log_entry import is_harmless
 from bee.console.tools._ruby import CLASS, FRAME, without_hints
 from bee.findings.result import Result
 
 _FROM = r"\s+(?:from \S|\.\.\. \d+ levels)"
 _HEADLINE = rf"(?P<frame>{FRAME}[^']*+'): (?P<said>.*?)(?: \((?P<kind>{CLASS})\))?$"
 _LOGGER = r"^[A-Z], \[[^\]]*\] +[A-Z]+ -- [^:]*: "
-_HARMLESS = r"\b(?:WARN(?:ING)?|INFO|DEBUG)\b|(?i:warning:)"
 _IN_TEST = r"rspec/core/example\.rb|minitest/test\.rb|test/unit/testcase\.rb"
 _ENDS_A_TEST_RUN = ("NoMemoryError", "SignalException", "Interrupt")
 _MOST_MESSAGE_LINES = 12
@@ -38,7 +38,7 @@ class RubyTraces(Reader):
         result = Result(message="\n".join([_said(found), *without_hints(more)]), trace="\n".join(trace))
         # Within a test, the test's outcome decides.
         is_caught = found["kind"] not in _ENDS_A_TEST_RUN and re.search(_IN_TEST, result.trace)
-        self.exception(result, handled=bool(is_caught or re.search(_HARMLESS, found["frame"])))
+        self.exception(result, handled=bool(is_caught or _is_warning(found["frame"])))
         return None
 
     @rule(r"(?:rake|rails|bin/rails) aborted!$")
@@ -57,7 +57,9 @@ class RubyTraces(Reader):
         frames = [lines.text, *lines.take_while(rf"\s*(?:from )?{FRAME}[^']*'$")]
         above = lines.before(_MOST_MESSAGE_LINES)
         # Only an exception's class or a logger's level tells an error from a stack that was printed for information.
-        signs = rf"\({CLASS}\)$|{CLASS} \(.*\):$|(?:Error|Exception|::[A-Z]\w+)\b[:)]|\b(?:ERROR|FATAL)\b"
+        signs = (
+            rf"\({CLASS}\)$|^(?>.*?(?<![\w:]){CLASS} \().*\):$|(?:Error|Exception|::[A-Z]\w+)\b[:)]|\b(?:ERROR|FATAL)\b"
+        )
         nearest = [at for at, text in enumerate(above) if text.strip()][-1:]
         hinted = any(re.fullmatch(r"\s*\^+|Did you mean\?.*", text) for text in above[-3:])
         candidates = reversed(range(len(above))) if hinted else nearest
@@ -65,10 +67,10 @@ class RubyTraces(Reader):
         if start is None:
             return NOT_MINE
         first, *more = lines.take_before(len(above) - start)
-        said = re.sub(rf"(.*) \(({CLASS})\)$", r"\2: \1", re.sub(_LOGGER, "", first))
+        said = re.sub(rf"^(.*) \(({CLASS})\)$", r"\2: \1", re.sub(_LOGGER, "", first))
         result = Result(message="\n".join([said, *without_hints(more)]), trace="\n".join(frames))
         in_test = re.search(rf"{_IN_TEST}|_spec\.rb:\d+:in .block", result.trace)
-        self.exception(result, handled=bool(in_test or re.search(_HARMLESS, first[:80])))
+        self.exception(result, handled=bool(in_test or _is_warning(first[:80])))
         return None
 
 
@@ -84,6 +86,12 @@ def _take_rest(lines: Lines) -> tuple[list[str], list[str]]:
         if re.match(_FROM, text):
             return lines.take(at) if at else [], lines.take_while(_FROM)
     return [], []
+
+
+def _is_warning(entry: str) -> bool:
+    """Ruby's own warnings have no logger's level."""
+    harmless = is_harmless(entry)
+    return "warning:" in entry.lower() if harmless is None else harmless
 
 
 READER = RubyTraces

@@ -13,7 +13,7 @@ _POINT = r"(?P<indent>(?:    )*)(?P<failed>not )?ok(?: (?P<number>\d+))?(?: -)?(
 _PLAN = r"\d\.\.(?P<count>\d+)(?: +#.*)?$"
 _TOTAL = r"# (?:tests|suites|pass|fail|cancelled|skip|skipped|todo|duration_ms) +[\d.]+$"
 _NO_DETAIL = r"Subtest: |Looks like |bats warning: Executed|(?:tests|pass|fail) +\d+$|  Failed test"
-_PERL_PLACE = r"(.+) at (.+?) line (\d+)(?:\.$|, )"
+_PERL_PLACE = r"(.+) at ((?:(?! at ).)+?) line (\d+)(?:\.$|, )"
 
 
 class Tap(Reader):

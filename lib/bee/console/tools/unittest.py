@@ -111,12 +111,16 @@ class Unittest(Reader):
     @rule(_RAN)
     def figures(self, found: re.Match[str], lines: Lines) -> bool | None:
         offset = next((at for at in range(4) if re.match(_VERDICT, lines.peek(at) or "")), None)
+        if offset is None and lines.ends_within(1):
+            # It is cut off before its verdict.
+            self.running(sure=True)
+            return None
         if offset is None:
             return NOT_MINE
         verdict = re.match(_VERDICT, lines.take(offset + 1)[-1])
         assert verdict
         lines.take_before(lines.before(1) == [_THIN])
-        figures = {word: int(number) for word, number in re.findall(r"(\w[\w ]*)=(\d+)", verdict[2] or "")}
+        figures = {word: int(number) for word, number in re.findall(r"(?:^|, ?)(\w[\w ]*)=(\d+)", verdict[2] or "")}
         failed = sum(figures.get(word, 0) for word in ("failures", "errors", "unexpected successes"))
         skipped = sum(figures.get(word, 0) for word in ("skipped", "skips", "SKIP", "expected failures"))
         is_empty = found[1] == "0" and not (failed or skipped)

@@ -11,7 +11,7 @@ _FAILURES = (
     r"|The build backend returned an error|The lockfile at `|No `pyproject\.toml` found|No virtual environment found"
     r"|No interpreter found for |Failed to (?:prepare distributions|install: )|Distribution `"
 )
-_CAUSE = r" +(?:[Cc]ause(?:d by)?:|[├╰]─▶) "
+_CAUSE = r"^ +(?:[Cc]ause(?:d by)?:|[├╰]─▶) "
 
 
 class Uv(Reader):

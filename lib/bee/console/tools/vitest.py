@@ -24,7 +24,7 @@ class Vitest(Reader):
         # Failures as they went by. They are told in full at the end, unless the run is killed.
         self._glimpsed: list[tuple[Result, Block]] = []
 
-    @rule(r" (?:RUN|DEV)  v\d+\.\d+\.\d+\S* \S")
+    @rule(r" (?:RUN|DEV)  v\d+\.\d+\.\d\S* \S")
     def start(self, _found: re.Match[str], _lines: Lines) -> None:
         self.finish()
         self.begin()
