@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: setup demo test test-lowest lint generate bench
+.PHONY: setup demo test test-lowest lint generate bench clients
 
 setup: $(VENV)/.bee
 
@@ -42,6 +42,14 @@ test-lowest:
 	$(PYTHON) tests/floors.py > $(LOWEST)/floors.txt
 	$(LOWEST)/bin/pip install --quiet --no-compile --requirement $(LOWEST)/floors.txt --editable .
 	PYTHONDONTWRITEBYTECODE= $(LOWEST)/bin/pytest -q -n auto --maxprocesses 4 --tb=short $(LOWEST_TESTS)
+
+# The four agents' clients, over a gigabyte. The tests find them through BEE_TEST_CLIENTS.
+BEE_TEST_CLIENTS ?= build/clients
+export BEE_TEST_CLIENTS := $(abspath $(BEE_TEST_CLIENTS))
+clients:
+	mkdir -p $(BEE_TEST_CLIENTS)
+	cp tests/clients/package.json $(BEE_TEST_CLIENTS)
+	cd $(BEE_TEST_CLIENTS) && npm install --ignore-scripts --no-package-lock --no-audit --no-fund
 
 lint: $(VENV)/.dev
 	$(VENV)/bin/ruff check .

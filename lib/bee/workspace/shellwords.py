@@ -192,3 +192,34 @@ class _Parser:
             self._inputs.append(text if is_literal else self._inner(text)._quoted(closed=False))
             self._position = end.end()
         self._documents = []
+
+
+def printing_pipelines(line: str) -> list[list[list[str]]]:
+    """The pipelines whose standard output is the line's own, each as its commands' words. Raises ValueError."""
+    parser = _PipelineParser(line, [], [], 0)
+    parser.pipelines = [[]]
+    parser.parse(None)
+    return [pipeline for pipeline in parser.pipelines if pipeline]
+
+
+class _PipelineParser(_Parser):
+    pipelines: list[list[list[str]]]
+    _is_redirected = _is_piped = False
+
+    def _take(self, kind: str, text: str) -> None:
+        if kind == "redirection" and text in (">", ">>", ">|", "&>", "&>>"):
+            self._is_redirected |= self._word == "1" or not (self._word or "").isdecimal()
+        super()._take(kind, text)
+        if text == "|" and kind == "operator":
+            self._is_piped = "||" not in self._text[max(self._position - 2, 0) : self._position + 1]
+
+    def _end_command(self) -> None:
+        self._end_word()
+        if self._words and self._words[0] not in _OPENERS:
+            if not self._is_piped:
+                self.pipelines.append([])
+            self.pipelines[-1].append(self._words)
+            if self._is_redirected:
+                self.pipelines[-1] = []
+            self._is_piped = False
+        self._words, self._is_redirected = [], False
