@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from bee.agent.runtime import Runtime, RuntimeArguments, RuntimeResult
-    from bee.workspace.manager import Tool, ToolCall, ToolManager, ToolResult
+    from bee.tools.manager import Tool, ToolCall, ToolManager, ToolResult
 
 __version__ = "0.1.0"
 __all__ = ["Runtime", "RuntimeArguments", "RuntimeResult", "Tool", "ToolCall", "ToolManager", "ToolResult"]
@@ -15,4 +15,4 @@ def __getattr__(name: str) -> object:
     # Every command imports this package, and few need these.
     if name not in __all__:
         raise AttributeError(f"module 'bee' has no attribute {name!r}")
-    return getattr(import_module("bee.agent.runtime" if name.startswith("Runtime") else "bee.workspace.manager"), name)
+    return getattr(import_module("bee.agent.runtime" if name.startswith("Runtime") else "bee.tools.manager"), name)

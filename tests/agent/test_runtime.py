@@ -1,4 +1,5 @@
 import asyncio
+import json
 import os
 import time
 from pathlib import Path
@@ -120,3 +121,80 @@ def test_closing_ends_the_model_s_commands(server):
         for _ in range(100):
             os.kill(int(Path("pid").read_text()), 0)
             time.sleep(0.05)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        fails(400, "This model's maximum context length is 8192 tokens. However, you requested 9000 tokens."),
+        fails(400, "prompt is too long: 213462 tokens > 200000 maximum"),
+        fails(400, "The input token count (1196265) exceeds the maximum number of tokens allowed (1048575)."),
+        fails(500, "the request exceeds the available context size, try increasing it"),
+        fails(200, "Your input exceeds the context window of this model."),
+        (400, '{"error":{"message":"Too much.","code":"context_length_exceeded"}}'),
+        says("The first half", "model_length"),
+    ],
+)
+def test_a_full_context_is_the_window_in_any_server_s_words(server, reply):
+    assert run(server, reply, max_retries=0).stop_reason == "window"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        fails(429, "Too many tokens a minute for this context length"),
+        fails(400, "max_tokens must be at least 1"),
+        fails(200, "The provider is down"),
+    ],
+)
+def test_other_faults_are_the_server_s_and_are_quoted(server, reply):
+    result = run(server, reply, max_retries=0)
+    assert result.stop_reason == "server-error" and json.loads(reply[1])["error"]["message"] in result.error
+
+
+def test_reasoning_and_its_signatures_go_back_and_other_fields_do_not(server):
+    signed = {"id": "c", "type": "function", "function": {"name": "list_dir", "arguments": "{}"}}
+    signed["extra_content"] = {"google": {"thought_signature": "abc"}}
+    reasoning = {"reasoning_content": "", "reasoning_details": [{"signature": "def"}]}
+    content = [{"type": "thinking", "thinking": [{"type": "text", "text": "hm"}]}]
+    run(
+        server, says(content, "tool_calls", tool_calls=[signed | {"index": 0}], annotations=[], **reasoning), says("ok")
+    )
+    expected = {"role": "assistant", "content": content, "tool_calls": [signed]} | reasoning
+    assert server.requests[1]["messages"][2] == expected
+
+
+def test_reasoning_that_goes_back_counts_towards_the_window(server):
+    call = {"id": "c", "function": {"name": "list_dir"}}
+    reply = says(None, "tool_calls", tool_calls=[call], reasoning_content="some words " * 900)
+    assert run(server, reply, says("ok"), tool_names=["list_dir"], window=1000).stop_reason == "window"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        [{"type": "thinking", "thinking": []}, {"type": "text", "text": "Two "}, {"type": "text", "text": "bugs"}],
+        "<think>\nOne, or two?\n</think>\n\nTwo bugs",
+    ],
+)
+def test_the_answer_is_the_text_without_the_thinking(server, content):
+    result = run(server, says(content, "STOP"))
+    assert (result.content, result.error) == ("Two bugs", None)
+
+
+@pytest.mark.parametrize(
+    ("reply", "reason", "told"),
+    [
+        (says("Let me look.", "tool_calls"), "server-error", "no call arrived"),
+        (says('Let me look.\n<tool_call>{"name": "list_dir"}</tool_call>'), "server-error", "no call arrived"),
+        (says(None, refusal="Not that"), "no-answer", "refused: Not that"),
+        (says([{"type": "refusal", "refusal": "Not that"}]), "no-answer", "refused: Not that"),
+        (says("<think>Hm"), "no-answer", "no answer"),
+        (says("The first half", "content_filter"), "cut-off", "content filter"),
+        (says("The first half", "recitation"), "cut-off", "'recitation'"),
+        (says("The first half", None), "cut-off", "how it ended"),
+    ],
+)
+def test_a_reply_that_is_no_answer_names_its_cause(server, reply, reason, told):
+    result = run(server, reply)
+    assert result.stop_reason == reason and told in result.error and "output tokens" not in result.error

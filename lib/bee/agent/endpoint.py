@@ -1,70 +1,23 @@
-"""One request to an OpenAI-compatible server, and what can be relied on in its reply."""
+"""One request to an OpenAI-compatible server."""
 
+import re
 from typing import Any
 
-import msgspec
-from msgspec import Struct
-
-from bee.agent.records import Usage
+from bee.agent.replies import Message, Reply, reply_in
 from bee.stream.entries import decode
 from bee.stream.problems import BeeError, missing_extra
-from bee.stream.records import Count
 from bee.stream.units import clip
-from bee.workspace.tools import ToolCall
-
-Message = dict[str, Any]
 
 _ERROR_UNITS = 300
 # The client insists on a key, and a local server needs none.
 _NO_KEY = "no-key"
-
-
-class _Function(Struct):
-    name: str
-    arguments: Any = None
-
-
-class _Call(Struct):
-    function: _Function
-    id: str | None = None
-
-
-class _Message(Struct):
-    content: str | None = None
-    tool_calls: list[_Call] | None = None
-
-
-class _Choice(Struct):
-    message: _Message
-    finish_reason: str | None = None
-
-
-class _Details(Struct):
-    cached_tokens: Count | None = None
-    reasoning_tokens: Count | None = None
-
-
-class _Usage(Struct):
-    prompt_tokens: Count
-    completion_tokens: Count
-    total_tokens: Count | None = None
-    prompt_tokens_details: _Details | None = None
-    completion_tokens_details: _Details | None = None
-
-
-class Reply(Struct):
-    content: str
-    calls: list[ToolCall]
-    # Whether the model came to its own end, and was not stopped by a limit or a filter.
-    is_whole: bool
-    usage: Usage | None
-
-    def as_message(self) -> Message:
-        calls = [
-            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
-            for call in self.calls
-        ]
-        return {"role": "assistant", "content": self.content} | ({"tool_calls": calls} if calls else {})
+# Only OpenAI has a code for a request that does not fit. Every other server has words of its own.
+_CONTEXT_IS_FULL = (
+    r"(?i)context[ _-]?(?:length|window|size|limit|overflow|is full)|max(?:imum)?[ _](?:model|prompt)[ _]len"
+    r"|(?:prompt|input|conversation)(?: is| was)? too long|reduce the length of the messages|model token limit"
+    r"|(?:input|prompt)[ _](?:token|length)[^.]{0,60}exceed|`inputs` (?:tokens|must have less)"
+)
+_RATE_LIMITED = 429
 
 
 class Endpoint:
@@ -82,7 +35,7 @@ class Endpoint:
         self._limit_name = "max_completion_tokens" if is_openai else "max_tokens"
 
     async def ask(self, model: str, messages: list[Message], tools: list[Message], most_tokens: int) -> Reply:
-        """Raises BeeError. The client retries what is worth retrying, such as a 429."""
+        """Raises BeeError, with a stop reason as its code. The client retries what is worth retrying, such as a 429."""
         from openai import OpenAIError
 
         request: Any = {"model": model, "messages": messages, self._limit_name: most_tokens}
@@ -90,43 +43,22 @@ class Endpoint:
             response = await self._client.chat.completions.with_raw_response.create(
                 **request | ({"tools": tools} if tools else {})
             )
-            return _reply_in(decode(response.content), len(messages))
+            body = decode(response.content)
+            # A gateway has often answered 200 before the server behind it fails.
+            if isinstance(body, dict) and (reported := body.get("error") or body["choices"][0].get("error")):
+                raise self._fault(reported)
+            return reply_in(body, len(messages))
         except OpenAIError as error:
-            said = clip(str(error).replace(self._key, "[key]"), _ERROR_UNITS)
-            raise BeeError("server-error", f"{said}; check the server, the key and the model's name") from None
-        except (ValueError, LookupError, TypeError):
+            raise self._fault(error) from None
+        except (ValueError, LookupError, TypeError, AttributeError):
             raise BeeError("server-error", "the reply is no chat completion; check the server's address") from None
+
+    def _fault(self, error: object) -> BeeError:
+        said = clip(str(error).replace(self._key, "[key]"), _ERROR_UNITS)
+        is_rate_limit = getattr(error, "status_code", None) == _RATE_LIMITED
+        if not is_rate_limit and re.search(_CONTEXT_IS_FULL, f"{error} {getattr(error, 'body', '')}"):
+            return BeeError("window", f"the server's context is full: {said}; send less, and set the true window")
+        return BeeError("server-error", f"{said}; check the server, the key and the model's name")
 
     async def close(self) -> None:
         await self._client.close()
-
-
-def _reply_in(body: Any, position: int) -> Reply:
-    choice = msgspec.convert(body["choices"][0], _Choice)
-    calls = [
-        ToolCall(call.id or f"call_{position}_{index}", call.function.name, _as_text(call.function.arguments))
-        for index, call in enumerate(choice.message.tool_calls or ())
-    ]
-    is_whole = choice.finish_reason in ("stop", "tool_calls", "function_call", "eos", "end_turn")
-    return Reply(choice.message.content or "", calls, is_whole, _usage_in(body.get("usage")))
-
-
-def _as_text(arguments: Any) -> str:
-    return arguments if isinstance(arguments, str) else msgspec.json.encode(arguments or {}).decode()
-
-
-def _usage_in(reported: Any) -> Usage | None:
-    try:
-        usage = msgspec.convert(reported, _Usage)
-    except msgspec.ValidationError:
-        return None
-    # No request is free: zeros are what some servers write for "unknown".
-    if not usage.prompt_tokens:
-        return None
-    return Usage(
-        usage.prompt_tokens,
-        (usage.prompt_tokens_details or _Details()).cached_tokens,
-        usage.completion_tokens,
-        (usage.completion_tokens_details or _Details()).reasoning_tokens,
-        usage.total_tokens or usage.prompt_tokens + usage.completion_tokens,
-    )

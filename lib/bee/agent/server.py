@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
 from bee import __version__
-from bee.workspace.manager import Tool, ToolCall, ToolManager
+from bee.agent.toolbox import TOOL_NAMES
+from bee.tools.manager import Tool, ToolCall, ToolManager
 
 _INSTRUCTIONS = (
     "Every result fits a budget and ends with a verdict: exit 0 is good news, 1 findings, 4 a wrong call, "
@@ -29,6 +30,9 @@ async def serve(tools: ToolManager) -> None:
         return types.ListToolsResult(tools=[*map(_listed, tools.definitions())])
 
     async def call_tool(_context: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
+        # One of Bee's that is turned off gets an answer instead, which tells the model so.
+        if call.name not in TOOL_NAMES:
+            raise MCPError(types.INVALID_PARAMS, f"no tool {call.name[:64]!r}")
         result = await tools.execute(ToolCall("", call.name, call.arguments or {}))
         content = types.TextContent(type="text", text=result.content)
         return types.CallToolResult(content=[content], is_error=result.error is not None)

@@ -67,7 +67,7 @@ def _checked(parse: Callable[[str], Any]) -> Callable[[str], Any]:
 
 def _add(group: Any, flag: Flag) -> None:
     settings: dict[str, Any] = {"help": flag.help.replace("%", "%%")}
-    if flag.is_option and flag.value is None:
+    if flag.is_switch:
         group.add_argument(flag.name, *flag.aliases, dest=flag.key, action="store_true", **settings)
         return
     default = [] if flag.count in ("*", "+") and flag.default is None else flag.default

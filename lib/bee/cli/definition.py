@@ -4,7 +4,7 @@ import importlib
 import os
 from collections.abc import Callable, Iterable
 from types import SimpleNamespace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
@@ -13,6 +13,9 @@ from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.forms import DocumentForm, Layout
 from bee.stream.summary import Summary
+
+if TYPE_CHECKING:
+    from bee.workspace.running.commands import Caller
 
 Options = SimpleNamespace
 # How `bee --help` groups the commands.
@@ -43,6 +46,10 @@ class Flag(Struct, frozen=True):
         return self.name.startswith("-")
 
     @property
+    def is_switch(self) -> bool:
+        return self.is_option and self.value is None
+
+    @property
     def key(self) -> str:
         """Its attribute in the options."""
         return self.dest or self.name.lstrip("-").replace("-", "_").lower()
@@ -68,6 +75,9 @@ class Run:
         # Sends on what has been printed so far, for a command that answers while it reads.
         self.flush: Callable[[], object] = lambda: None
         self.stop_progress: Callable[[], object] = lambda: None
+        # From a tool call: the text that stands in for standard input, and the program that outlives the call.
+        self.text: str | None = None
+        self.caller: Caller | None = None
 
     def save_input_for_recall(self) -> None:
         """For a filter that passes its input on: a recall gives back those very bytes."""

@@ -1,9 +1,9 @@
-"""Runs a command: the one place that prints, and that turns an exception into a summary."""
+"""Runs a command from a command line: the one place that prints."""
 
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import BinaryIO, Literal, TextIO
@@ -13,12 +13,12 @@ from msgspec import Struct
 from bee.budget.output import DEFAULT_BUDGET, Bounds, Output
 from bee.cli.arguments import NO_BUDGET, HelpRequested, output_options, parse, usage_of
 from bee.cli.definition import Command, Options, Run, Spelling, Verbatim
+from bee.cli.invocation import items_of, told
 from bee.stream import signals
-from bee.stream.context import Context, internal_error
-from bee.stream.entries import Entry, Item, entry_of
+from bee.stream.context import Context
+from bee.stream.entries import Item
 from bee.stream.forms import form_named, inert
 from bee.stream.problems import FINDINGS, INCOMPLETE, BeeError, BudgetTooSmall, UsageError
-from bee.stream.records import Record
 from bee.stream.summary import Summary
 
 # What a shell reports for a program that SIGPIPE ended.
@@ -68,7 +68,8 @@ class _Call:
             return self._print_verbatim(Verbatim([str(request).encode()]))
         except BeeError as error:
             options, context = output_options(words), Context()
-            return self._print(Run(options, context, self._output(options)), self._failure(context, error))
+            context.fail(error)
+            return self._print(Run(options, context, self._output(options)), context.finish(self._command.summary()))
         run = Run(options, context, self._output(options))
         run.flush = self._streams.stdout.flush
         if self._streams.stderr and self._streams.stderr.isatty():
@@ -78,7 +79,7 @@ class _Call:
             context.observers.append(progress.observe)
             run.stop_progress = progress.stop
         try:
-            items = self._guarded(run)
+            items = items_of(self._command, run, self._told)
             first = next(items)
             if isinstance(first, Verbatim):
                 run.stop_progress()
@@ -132,46 +133,15 @@ class _Call:
         options.form = form
         return Output(form_named(form or command.form, colour), bounds)
 
-    def _guarded(self, run: Run) -> Iterator[Item | Verbatim]:
-        """The command's items, which end with a summary whatever happens."""
-        try:
-            if run.options.chain:
-                yield from _upstream(run.context)
-            answer = self._command.run(run)
-            if isinstance(answer, Verbatim):
-                if run.options.chain:
-                    raise UsageError("this prints no stream, so it cannot follow one; leave out --chain")
-                yield answer
-                return
-            item: Item | None = None
-            for item in answer:
-                # Encoded here, so that a record that breaks its schema is an error like any other.
-                item = entry_of(item) if isinstance(item, Record | Summary) else item
-                yield item
-            if not (isinstance(item, Entry) and isinstance(item.value, Summary)):
-                raise RuntimeError("the command wrote no summary")
-        except BeeError as error:
-            yield from self._failure(run.context, error)
-        except KeyboardInterrupt:
-            yield from self._failure(run.context, signals.interruption())
-        except Exception as error:
-            yield from self._failure(run.context, self._unexpected(error))
-
-    def _unexpected(self, error: BaseException) -> BeeError:
-        if isinstance(error, KeyboardInterrupt):
-            return signals.interruption()
-        if os.environ.get("BEE_DEBUG") == "1":
+    def _told(self, error: BaseException) -> BeeError:
+        if isinstance(error, BeeError) and error.issue.code == "no-input":
+            usage = usage_of(self._prog, self._command.flags, self._command.actions)
+            return UsageError(f"{error}; usage: {usage}", "no-input")
+        if os.environ.get("BEE_DEBUG") == "1" and not isinstance(error, BeeError | KeyboardInterrupt):
             import traceback
 
             self._streams.complain("".join(traceback.format_exception(error)))
-        return internal_error(error)
-
-    def _failure(self, context: Context, error: BeeError) -> Iterator[Item]:
-        if error.issue.code == "no-input":
-            usage = usage_of(self._prog, self._command.flags, self._command.actions)
-            error = UsageError(f"{error}; usage: {usage}", "no-input")
-        context.fail(error)
-        yield from context.finish(self._command.summary())
+        return told(error)
 
     def _print(self, run: Run, items: Iterable[Item]) -> int:
         stdout, output = self._streams.stdout, run.output
@@ -191,7 +161,7 @@ class _Call:
             raise
         except (Exception, KeyboardInterrupt) as error:
             # The output itself failed, so say it in the plainest way that the form allows.
-            run.context.fail(error if isinstance(error, BeeError) else self._unexpected(error))
+            run.context.fail(self._told(error))
             output = Output(type(output.form)(), Bounds(output.bounds.budget, save=False))
             output.write([run.context.close(Summary(self._command.name))], write)
             stdout.flush()
@@ -209,20 +179,6 @@ class _Call:
         if answer.exit_code > FINDINGS:
             self._streams.complain(f"{self._command.name}: this ended with exit {answer.exit_code}\n")
         return answer.exit_code
-
-
-def _upstream(context: Context) -> Iterator[Item]:
-    from bee.stream.reading import StreamReader
-
-    with context.open("-", listed=False) as source:
-        reader = StreamReader(context, source)
-        # Text from upstream travels as records, so that it cannot be taken for this command's own.
-        for item in reader:
-            yield from [item] if isinstance(item, Entry) else item.records()
-    if not context.upstream_summaries and not context.issue_count:
-        context.warn(
-            "no-verdict", "the chained input has no summary, so it cannot vouch for its program; start with bee-exec"
-        )
 
 
 def run_as_process(command: Command, words: Sequence[str], entrance: Entrance = "filter", prog: str = "") -> int:

@@ -2,25 +2,37 @@
 
 import re
 from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+
+class Numbers(Struct, frozen=True):
+    """Reads a number within a range, and can state that range as a JSON Schema."""
+
+    is_whole: bool
+    least: float
+    most: float | None
+
+    def __call__(self, text: str) -> Any:
+        if re.fullmatch(r"-?[0-9]{1,30}" if self.is_whole else r"-?([0-9]{1,30}\.?[0-9]*|\.[0-9]+)", text):
+            value = int(text) if self.is_whole else float(text)
+            if value >= self.least and (self.most is None or value <= self.most):
+                return value
+        most = "" if self.most is None else f" to {self.most}"
+        raise ValueError(f"a {'whole ' * self.is_whole}number from {self.least}{most}")
+
+    def schema(self) -> dict[str, Any]:
+        most = {} if self.most is None else {"maximum": self.most}
+        return {"type": "integer" if self.is_whole else "number", "minimum": self.least} | most
 
 
 def whole_number(least: int = 0, most: int | None = None) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not re.fullmatch(r"-?[0-9]{1,30}", text) or int(text) < least or (most is not None and int(text) > most):
-            raise ValueError(f"a whole number from {least}" + ("" if most is None else f" to {most}"))
-        return int(text)
-
-    return parse
+    return Numbers(True, least, most)
 
 
 def number(least: float = 0, most: float | None = None) -> Callable[[str], float]:
-    def parse(text: str) -> float:
-        is_number = re.fullmatch(r"-?([0-9]{1,30}\.?[0-9]*|\.[0-9]+)", text)
-        if not is_number or float(text) < least or (most is not None and float(text) > most):
-            raise ValueError(f"a number from {least}" + ("" if most is None else f" to {most}"))
-        return float(text)
-
-    return parse
+    return Numbers(False, least, most)
 
 
 def line_range(text: str) -> tuple[int, int]:

@@ -22,6 +22,7 @@ def _run(run: Run) -> Iterator[Item]:
         login=options.login,
         confine=options.confine,
         output=run.output,
+        caller=run.caller,
     )
 
 

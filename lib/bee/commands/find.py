@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from bee.cli.definition import Command, Flag, Run
-from bee.commands._workspace import CONFINE, NO_IGNORE, TYPE
+from bee.commands._workspace import CONFINE, NO_IGNORE, OFFSET, TYPE
 from bee.stream.entries import Item
 from bee.workspace.listing import find_files
 from bee.workspace.records import FindSummary
@@ -17,6 +17,7 @@ def _run(run: Run) -> Iterator[Item]:
         file_type=options.type,
         include_dirs=options.include_dirs,
         sort=options.sort,
+        offset=options.offset,
         honour_ignore=not options.no_ignore,
         confine=options.confine,
     )
@@ -39,6 +40,7 @@ and with a leading ! it excludes. The summary names what git ignores.""",
         TYPE,
         Flag("--include-dirs", "give folders too"),
         Flag("--sort", "path, or modified for the newest first", "ORDER", choices=("path", "modified"), default="path"),
+        OFFSET,
         NO_IGNORE,
         CONFINE,
     ),

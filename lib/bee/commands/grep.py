@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from bee.cli.definition import Command, Flag, Run
 from bee.cli.values import whole_number
-from bee.commands._workspace import CONFINE, NO_IGNORE, TYPE, file_text
+from bee.commands._workspace import CONFINE, NO_IGNORE, OFFSET, TYPE, file_text
 from bee.stream.entries import Item
 from bee.workspace.records import GrepSummary
 from bee.workspace.searching import grep
@@ -21,6 +21,7 @@ def _run(run: Run) -> Iterator[Item]:
         output_mode="count" if options.count else "files_with_matches" if options.files_with_matches else "content",
         before=options.context if options.before is None else options.before,
         after=options.context if options.after is None else options.after,
+        offset=options.offset,
         honour_ignore=not options.no_ignore,
         confine=options.confine,
     )
@@ -52,6 +53,7 @@ that runs away is timed out.""",
         Flag("--count", "only an `entry` for each file, with its `matches`", aliases=("-c",)),
         Flag("--line-number", "accepted out of habit: lines are always numbered", aliases=("-n",)),
         Flag("--recursive", "accepted out of habit: folders are always searched", aliases=("-r",)),
+        OFFSET,
         NO_IGNORE,
         CONFINE,
     ),

@@ -12,7 +12,7 @@ def _run(run: Run) -> Iterator[Item]:
     options = run.options
     return apply_patch(
         run.context,
-        text_from(run.context, options.file),
+        text_from(run.context, options.file) if run.text is None else run.text,
         dry_run=options.dry_run,
         force=options.force,
         if_sha256={path: digits for path, _, digits in (value.rpartition("=") for value in options.if_sha256)},

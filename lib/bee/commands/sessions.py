@@ -12,5 +12,5 @@ One that no call has touched for 30 minutes (BEE_SESSION_IDLE_SECONDS) is ended
 and removed. Listing does not count as a touch.""",
     examples=("bee-sessions --as text",),
     exits={0: "the sessions were listed", 5: "the cache cannot be used"},
-    run=lambda run: list_exec_sessions(run.context),
+    run=lambda run: list_exec_sessions(run.context, caller=run.caller),
 )

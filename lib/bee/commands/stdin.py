@@ -22,6 +22,7 @@ def _run(run: Run) -> Iterator[Item]:
         wait_for=options.wait_for,
         wait_timeout_ms=options.wait_timeout_ms,
         output=run.output,
+        caller=run.caller,
     )
 
 

@@ -8,8 +8,8 @@ from bee.workspace.records import ToolsSummary
 
 
 def _run(run: Run) -> Iterator[Item]:
-    from bee.workspace.batch import answer_calls, approver, list_tools
-    from bee.workspace.manager import ToolManager
+    from bee.tools.batch import answer_calls, approver, list_tools
+    from bee.tools.manager import ToolManager
 
     options = run.options
     manager = ToolManager(

@@ -10,7 +10,7 @@ from bee.stream.entries import Item
 def _run(run: Run) -> Iterator[Item]:
     from bee.agent.toolbox import names_in
     from bee.agent.worker import work
-    from bee.workspace.batch import approver
+    from bee.tools.batch import approver
 
     options = run.options
     if options.approve:

@@ -13,7 +13,7 @@ def _run(run: Run) -> Iterator[Item]:
     return write_file(
         run.context,
         options.path,
-        content_for(run.context, options.path),
+        content_for(run.context, options.path) if run.text is None else run.text,
         exact=options.exact,
         if_sha256=options.if_sha256,
         confine=options.confine,

@@ -41,6 +41,9 @@ def inert(text: str) -> str:
 class Form:
     """JSON lines, and the base of the other forms."""
 
+    # What a budget counts. One that stands in for it must never give less than `units`.
+    size: Callable[[str], int] = staticmethod(units)
+
     def render(self, entries: Iterable[Entry]) -> Iterator[bytes]:
         """The output, piece by piece. The last entry is a summary."""
         for entry in entries:
@@ -48,10 +51,10 @@ class Form:
 
     def cost(self, entry: Entry) -> int:
         """About how many units the entry adds. The budget measures the whole afterwards."""
-        return units(entry.line.decode()) + 1
+        return self.size(entry.line.decode()) + 1
 
     def measure(self, entries: Iterable[Entry]) -> int:
-        return units(b"".join(self.render(entries)).decode())
+        return self.size(b"".join(self.render(entries)).decode())
 
 
 class DocumentForm(Form):
@@ -93,7 +96,7 @@ class TextForm(Form):
             previous = entry.value if isinstance(entry.value, Record) else None
 
     def cost(self, entry: Entry) -> int:
-        return units(self._entry(entry, entry.value if isinstance(entry.value, Record) else None)) + 1
+        return self.size(self._entry(entry, entry.value if isinstance(entry.value, Record) else None)) + 1
 
     def _entry(self, entry: Entry, previous: Record | None) -> str:
         if isinstance(entry.value, Summary):

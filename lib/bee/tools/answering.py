@@ -4,14 +4,13 @@ import json
 from collections.abc import Iterable, Iterator
 
 from bee.budget.output import Bounds, Output
-from bee.stream.context import internal_error
-from bee.stream.entries import Entry, Item, TextChunk, entry_of
+from bee.cli.invocation import NoSummary, guarded, told
+from bee.stream.entries import Item, TextChunk
 from bee.stream.problems import FINDINGS, BeeError
-from bee.stream.records import Record
 from bee.stream.summary import Summary
 from bee.stream.units import units
+from bee.tools.calls import ToolCall, ToolResult, ToolRun
 from bee.workspace.running.commands import RUNNING
-from bee.workspace.tools import ToolCall, ToolResult, ToolRun
 
 
 def answer(call: ToolCall, run: ToolRun, value: object) -> ToolResult:
@@ -24,7 +23,7 @@ def answer(call: ToolCall, run: ToolRun, value: object) -> ToolResult:
             return ToolResult(call.id, call.name, data.decode(), None, summary.exit_code, None, summary)
         items: list[Item] = [TextChunk(data, 1), summary] if data else [summary]
         value = iter(items)
-    return _printed(call, run.output, _guarded(call, run, value))
+    return _printed(call, run.output, guarded(value, run.context, lambda: Summary(call.name), _told))
 
 
 def failure(call: ToolCall, run: ToolRun, error: Exception) -> ToolResult:
@@ -33,24 +32,10 @@ def failure(call: ToolCall, run: ToolRun, error: Exception) -> ToolResult:
     return _printed(call, output, [run.context.close(Summary(call.name[:64]))])
 
 
-def _told(error: Exception) -> BeeError:
-    if isinstance(error, BeeError):
-        return error
-    return internal_error(error) if isinstance(error, OSError) else BeeError("tool-failed", f"{error!r}")
-
-
-def _guarded(call: ToolCall, run: ToolRun, items: Iterator[Item]) -> Iterator[Item]:
-    """What came before a fault is kept."""
-    try:
-        item = None
-        for item in items:
-            yield (item := entry_of(item) if isinstance(item, Record | Summary) else item)
-        if isinstance(item, Entry) and isinstance(item.value, Summary):
-            return
-        run.context.issue("no-summary", "the tool's records end without a summary; close them with context.close")
-    except Exception as error:
-        run.context.fail(_told(error))
-    yield run.context.close(Summary(call.name))
+def _told(error: BaseException) -> BeeError:
+    if isinstance(error, NoSummary):
+        return BeeError("no-summary", "the tool's records end without a summary; close them with context.close")
+    return told(error) if isinstance(error, BeeError | OSError) else BeeError("tool-failed", f"{error!r}")
 
 
 def _printed(call: ToolCall, output: Output, items: Iterable[Item]) -> ToolResult:

@@ -14,13 +14,14 @@ from typing import Any, Self, TypeVar
 from bee.budget.output import DEFAULT_BUDGET, LEAST_BUDGET, Bounds, Output
 from bee.stream import signals
 from bee.stream.context import Context
-from bee.stream.forms import FORMS, form_named
+from bee.stream.forms import FORMS, Form, form_named
 from bee.stream.problems import BeeError, UsageError
-from bee.workspace.answering import answer, failure
-from bee.workspace.builtin import BUILTIN_TOOLS
-from bee.workspace.checking import checked_arguments, require_valid_schema
+from bee.tools.answering import answer, failure
+from bee.tools.builtin import BUILTIN_TOOLS
+from bee.tools.calls import Arguments, Tool, ToolCall, ToolResult, ToolRun
+from bee.tools.checking import checked_arguments, require_valid_schema
+from bee.tools.commands import CommandCall
 from bee.workspace.running.commands import Caller
-from bee.workspace.tools import Arguments, Tool, ToolCall, ToolResult, ToolRun
 
 __all__ = ["Approve", "Tool", "ToolCall", "ToolManager", "ToolResult", "ToolRun"]
 
@@ -65,7 +66,7 @@ class ToolManager:
     def register(self, tool: Tool) -> None:
         if not re.fullmatch(r"[A-Za-z0-9_.-]{1,64}", tool.name) or tool.name in self._tools:
             raise ValueError(f"{tool.name!r} is taken, or is no name for a tool")
-        if tool not in BUILTIN_TOOLS:
+        if not isinstance(tool.handler, CommandCall):
             require_valid_schema(tool)
         self._tools[tool.name] = tool
 
@@ -146,9 +147,12 @@ class ToolManager:
         context = Context(root, encoding=self._encoding)
         scope = os.environ.get("BEE_SCOPE", "") if self._scope is None else self._scope
         caller = Caller(scope, os.getpid(), lambda it: self._sessions.append((context.root, scope, it)), stop.is_set)
-        output = Output(form_named(self._form), Bounds(budget))
+        output = Output(self._new_form(), Bounds(budget))
         output.readers_root = context.root
         return ToolRun(context, output, self._confine, caller)
+
+    def _new_form(self) -> Form:
+        return form_named(self._form)
 
     def _require_open(self) -> None:
         if self._is_closed:

@@ -4,16 +4,15 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from jsonschema import Draft202012Validator, SchemaError
-from jsonschema.exceptions import best_match
-
 from bee.stream.problems import UsageError
-from bee.workspace.tools import Arguments, Tool
+from bee.tools.calls import Arguments, Tool
 
 _MESSAGE_CHARACTERS = 200
 
 
 def require_valid_schema(tool: Tool) -> None:
+    from jsonschema import Draft202012Validator, SchemaError
+
     try:
         Draft202012Validator.check_schema(dict(tool.parameters))
     except SchemaError as error:
@@ -26,6 +25,9 @@ def _refuse_constant(name: str) -> None:
 
 def checked_arguments(tool: Tool, given: Mapping[str, Any] | str) -> Arguments:
     """A copy of the arguments that nobody else holds. Raises UsageError."""
+    from jsonschema import Draft202012Validator
+    from jsonschema.exceptions import best_match
+
     try:
         text = given.strip() or "{}" if isinstance(given, str) else json.dumps(given, default=_plain)
         arguments = json.loads(text, parse_constant=_refuse_constant)
