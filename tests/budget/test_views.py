@@ -47,3 +47,17 @@ def test_a_diff_names_every_file_unless_other_text_is_with_it(after):
         write(f"new/{name}", "".join(f"line {n} of {name}\n" for n in range(200)))
     printed = shell(f"bee exec --budget 4000 -- 'git diff --no-index old new{after}'").stdout
     assert "the upload was refused" in printed if after else all(name in printed for name in names)
+
+
+@pytest.mark.parametrize(("ending", "exit_code"), [("", 0), ("; exit 3", 1)])
+def test_bee_json_and_bee_diff_read_all_that_a_command_printed_and_carry_its_verdict(ending, exit_code):
+    write("a.json", json.dumps(ANSWER, indent=2))
+    write("a.diff", "".join(f"--- a/{n}.txt\n+++ b/{n}.txt\n@@ -1 +1 @@\n-old\n+new\n" for n in range(300)))
+    document = shell(f"bee-exec --budget 1000 -- 'cat a.json{ending}' | bee json --at /orders/2500")
+    assert '"status":"lost"' in document.stdout and document.exit_code == exit_code
+    diff = shell(f"bee-exec --budget 1000 -- 'cat a.diff{ending}' | bee diff")
+    assert "300 files, 300 hunks" in diff.stdout and diff.exit_code == exit_code
+
+
+def test_a_document_that_only_starts_like_a_record_is_a_document(bee):
+    assert bee("json", stdin='{"type":"text","text":"hi"}\n').summary["kind"] == "object"

@@ -105,3 +105,51 @@ def test_the_budget_holds_and_every_line_is_printed_or_recalled(log, budget, for
             n for it in run("recall", recall, "--omitted").records for n in range(it["line"], it["endLine"] + 1)
         }
         assert len(shown) + result.summary["output"].get("omittedLines", 0) == len(lines) == len(shown | recalled)
+
+
+def test_measurements_with_times_stay_lines():
+    write("heat.csv", "time,heat\n" + "".join(f"2026-03-04 10:{n // 60:02}:{n % 60:02},{n}\n" for n in range(3000)))
+    printed = shell("bee truncate --budget 1000 heat.csv").stdout
+    assert printed.startswith("time,heat\n2026-03-04 10:00:00,0\n2026-03-04 10:00:01,1\n") and ",2999\n" in printed
+
+
+def test_a_services_last_line_is_shown_beside_its_events():
+    epochs = [f"2026-03-04 10:00:{n % 60:02} INFO epoch {n} loss {1 / (n + 1):.4f}\n" for n in range(3000)]
+    write("train.log", "".join([*epochs[:5], "2026-03-04 10:00:05 WARNING the data is short\n", *epochs[5:]]))
+    printed = shell("bee truncate --budget 1000 train.log").stdout
+    assert "the data is short" in printed and "epoch 2999 loss 0.0003" in printed
+
+
+def test_a_file_that_quotes_errors_is_shown_from_its_start():
+    prose = [f"Paragraph {'abcdefghij'[n % 10]}{n} of the manual explains an option.\n" for n in range(300)]
+    quoted = [f"cart.c:{n}:5: error: use of undeclared identifier 'total{n}'\n" for n in range(1, 13)]
+    write("manual.txt", "".join([*prose[:295], *quoted, *prose[295:]]))
+    printed = shell("bee exec --budget 1200 -- cat manual.txt").stdout
+    assert printed.startswith("".join(prose[:8])) and "distinct failure" not in printed
+    assert "12 errors" in shell("bee exec --budget 1200 -- 'cat manual.txt; exit 1'").stdout
+
+
+def test_weak_words_of_error_leave_room_for_the_start(bee):
+    options = [f"  --{word}{n}  do not fail on {word} input\n" for n in range(9) for word in ("odd", "empty", "late")]
+    text = "usage: shop [OPTIONS]\n\nSells things.\nKeeps a ledger.\nPrints receipts.\n" + "".join(options) * 5
+    assert bee("truncate", "--budget", 800, "--as", "text", stdin=text).stdout.startswith(text[:70])
+
+
+@pytest.mark.parametrize(
+    ("command", "wanted"),
+    [("pytest -v; seq -f 'later %g' 25", "later 1\n"), ("pytest --collect-only", "test_it[7]")],
+    ids=["after the run", "a list of tests"],
+)
+def test_a_green_run_does_not_hide_what_else_was_asked_for(command, wanted):
+    write("test_many.py", "import pytest\n@pytest.mark.parametrize('n', range(400))\ndef test_it(n): pass\n")
+    assert wanted in shell(f'bee exec --budget 3000 -- "{command}"').stdout
+
+
+def test_two_long_values_that_start_alike_each_keep_their_line(bee):
+    start = " ".join(f"w{n}" for n in range(30))
+    details = (
+        f"  ---\n    operator: equal\n    expected: |-\n      {start} EUR\n    actual: |-\n      {start} USD\n  ...\n"
+    )
+    log = "TAP version 13\n" + "".join(f"ok {n} adds\n" for n in range(1, 400)) + f"not ok 400 pays\n{details}1..400\n"
+    printed = bee("truncate", "--budget", 1100, stdin=log).stdout
+    assert "EUR" in printed and "USD" in printed

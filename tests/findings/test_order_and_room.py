@@ -143,3 +143,9 @@ def test_memory_follows_the_budget_and_not_the_failures():
         return int(spawn(sys.executable, "-c", measure, *words).stdout.split()[-1])
 
     assert kilobytes(12_000) - kilobytes(2_000) < 8_000
+
+
+def test_the_leading_cause_gets_its_source_if_not_all_causes_fit_anyway(bee):
+    write(f"shop/{WORDS[0]}.py", "\n" * 10 + "def price():\n    return PRICES[key]\n")
+    packed = bee("pack", stdin=bee("trx", stdin=junit(*distinct(18))).raw).raw
+    assert "12>    return PRICES[key]" in bee("truncate", "--budget", 1000, "--as", "text", stdin=packed).stdout

@@ -49,8 +49,7 @@ class Plan:
 
     def _fill_records(self, main: Sequence[Lane], supporting: Sequence[Lane]) -> bool:
         """Take records at their shortest, then lengthen them. True if nothing was lost."""
-        is_few = sum(lane.offered for lane in main) <= _FEW
-        leading = [] if is_few or self._room is None else self._leading_sources(supporting)
+        leading = self._leading_sources(supporting) if supporting and self._are_many(main) else []
         reserved = sum(offer.cost(_SOURCE_CAP) for _, offer in leading)
         self._left -= reserved
         complete = self._share(main)
@@ -58,6 +57,12 @@ class Plan:
         self._take_sources(leading, main)
         complete = complete and (not supporting or (self._has_all(main) and self._share(supporting)))
         return self._lengthen([*main, *supporting], one_by_one=True) and complete
+
+    def _are_many(self, lanes: Sequence[Lane]) -> bool:
+        if self._room is None:
+            return False
+        offers = [offer for lane in lanes for offer in lane]
+        return len(offers) > _FEW or _cost(offers, USEFUL_START) > self._left
 
     def _leading_sources(self, lanes: Sequence[Lane]) -> list[tuple[Lane, Offer]]:
         leading = list(islice(((lane, offer) for lane in lanes for offer in lane), _LEADING_SOURCES))

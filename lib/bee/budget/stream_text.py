@@ -114,26 +114,26 @@ class StreamText:
 
     def read(self, shows_findings: bool) -> list[Entry]:
         """Set `lines`, and give the findings to print. A form that shows none gets the lines that tell them."""
-        reading = self._finished_reading()
+        reading, succeeded = self._finished_reading(), self._summary.has_succeeded() if self._summary else None
         if reading is None:
             from bee.text.worth import ranked
 
-            self._lines = None if self._sequential else ranked(self.excerpt)
+            self._lines = None if self._sequential else ranked(self.excerpt, succeeded=succeeded)
             return []
         if shows_findings and not (reading.account.has_verdict or reading.is_service) and (viewed := self._viewed()):
             return viewed
-        failed = bool(self._summary and self._summary.worst_exit_code())
-        self.is_explained = reading.is_explained(failed)
+        self.is_explained = reading.is_explained(succeeded)
         findings = list(self._worth_showing(reading))
         leaders = [entry.value for entry in findings if not entry.minor]
-        if _is_best_read_in_place(reading, findings):
-            self._lines = reading.lines_in_place([it for it in leaders if getattr(it, "count", None) is None])
+        if _is_best_read_in_place(reading, findings, succeeded):
+            told = [it for it in leaders if getattr(it, "count", None) is None]
+            self._lines = reading.lines_in_place(told, succeeded)
             self._reading, self.is_explained, shows_findings = None, False, False
             self.found.clear()
         elif shows_findings:
-            self._lines = reading.other_lines(failed)
+            self._lines = [*reading.last_line_of_service(), *reading.other_lines(succeeded)]
         else:
-            self._lines = reading.telling_lines(leaders, failed)
+            self._lines = reading.telling_lines(leaders, succeeded)
             self.found.clear()
         if self._records:
             self._lines = self._as_received(self._lines)
@@ -217,9 +217,11 @@ class StreamText:
         return Entry(said.encode(errors="replace"), "totals")
 
 
-def _is_best_read_in_place(reading: "Reading", findings: list[Entry]) -> bool:
+def _is_best_read_in_place(reading: "Reading", findings: list[Entry], succeeded: bool | None) -> bool:
     """A few findings need the lines around them in a CI job's log, and where no tool is known."""
     account = reading.account
+    if reading.is_uneventful() or (reading.only_quotes(succeeded) and account.counts.passed is None):
+        return True
     if reading.excerpt.steps.failed():
         return sum(entry.kind != "event" and not entry.minor for entry in findings) <= _FINDINGS_IN_PLACE
     return not (account.tools or account.faults) and 0 < account.told <= _FINDINGS_IN_PLACE

@@ -57,6 +57,10 @@ class Account:
         self.recognised_lines += lines
         self.last_recognised = max(self.last_recognised, last)
 
+    def count_routine(self, lines: int, last: int) -> None:
+        self.routine_lines += lines
+        self.last_recognised = max(self.last_recognised, last)
+
     def fault(self, error: BeeError) -> None:
         if len(self.faults) < _KEPT:
             self.faults.append(error)

@@ -110,6 +110,10 @@ class Events:
         """Whether a log of this many lines is a service's."""
         return self.lines_at(*self._levels()) >= max(_SERVICE_SHARE * lines, 1)
 
+    def has_news(self) -> bool:
+        """Whether any is a warning or worse."""
+        return any(_rank_of(it) <= GRAVITY["warning"] for tallies in self._tallies.values() for it in tallies.values())
+
     def covers(self, text: str) -> bool:
         entry = read_entry(text)
         return entry is not None and (entry[0] is not None or None in self._levels())

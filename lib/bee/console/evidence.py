@@ -19,11 +19,10 @@ def telling_lines(record: FindingRecord, block: Block) -> list[tuple[int, str]]:
         file = os.path.basename((record.path or "").replace("\\", "/"))
         name = (getattr(record, "name", None) or "").split()[-3:]
         said = [_words(part) for part in essentials(record.message or "", f"{file}:{record.line}:")]
-        chosen = [
-            max(lines, key=lambda line: len(words & _words(line[2])))
-            for words in (*said, _words(" ".join(name)))
-            if words
-        ]
+        chosen: list[tuple[int, str, str]] = []
+        for words in filter(None, (*said, _words(" ".join(name)))):
+            # Long values may start alike, and each still needs its own line.
+            chosen.append(max(lines, key=lambda line: (len(words & _words(line[2])), line not in chosen)))
         place = rf'{re.escape(file)}(?:", line |[:(]|:line ){record.line}\b'
         chosen += [line for line in lines if file and re.search(place, line[2])][-1:]
         lines = sorted(set(chosen)) or lines[:1]

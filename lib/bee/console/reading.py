@@ -22,7 +22,9 @@ from bee.text.worth import ranked
 # The readers speak for a log if they know this share of its lines, and it ends no later than this after the last.
 _RECOGNISED_SHARE = 0.05
 _ROUTINE_SHARE = 0.5
-_TRAILING_LINES, _TRAILING_SHARE = 30, 0.25
+_TRAILING_LINES = 10
+# What a command that succeeded prints of failures is a quotation, unless it makes up this share of the lines.
+_UNQUOTED_SHARE = 0.3
 _END_BYTES = 1 << 20
 
 
@@ -132,21 +134,36 @@ class Reading:
         account.recognised_lines += sum(len(span) for span in account.run_spans if span.stop <= end)
         account.run_spans = [span for span in account.run_spans if span.stop > end]
 
-    def is_explained(self, upstream_failed: bool) -> bool:
-        """Whether the findings and totals say all that the log does, so that its other lines need no room."""
+    def is_explained(self, succeeded: bool | None) -> bool:
+        """Whether the findings and totals say all that the log does, so that its other lines need no room.
+
+        `succeeded` tells of the command that printed the log, and is None if nobody knows.
+        """
         account, lines = self.account, self.account.counts.lines
         if (
             account.faults
             or account.has_unexplained
             or self.excerpt.steps.failed()
-            or (upstream_failed and not account.failures)
+            or (succeeded is False and not account.failures)
+            or self.only_quotes(succeeded)
+            # The runner was asked for something else, such as a list of the tests.
+            or (account.counts.passed == 0 and not account.failures)
         ):
             return False
-        if self.is_service or account.routine_lines >= _ROUTINE_SHARE * lines:
-            return True
+        is_routine = account.routine_lines >= _ROUTINE_SHARE * lines
         is_known = account.has_known_tool and account.recognised_lines >= _RECOGNISED_SHARE * lines
-        ends_soon = lines - account.last_recognised <= max(_TRAILING_LINES, _TRAILING_SHARE * lines)
-        return (account.has_verdict or is_known) and ends_soon
+        ends_soon = lines - account.last_recognised <= _TRAILING_LINES
+        return self.is_service or ((account.has_verdict or is_known or is_routine) and ends_soon)
+
+    def only_quotes(self, succeeded: bool | None) -> bool:
+        """Whether this is a file, a search or a history that has some tool's failures in it."""
+        account = self.account
+        is_little = account.recognised_lines + account.routine_lines < _UNQUOTED_SHARE * account.counts.lines
+        return bool(succeeded and account.failures and is_little and not self.is_service)
+
+    def is_uneventful(self) -> bool:
+        """Whether these are lines with times, such as measurements, of which none warns or fails."""
+        return self.is_service and not (self.account.told or self._events.has_news())
 
     def findings(self, least: EventLevel = "debug") -> Iterator[tuple[Rank, FindingRecord | Event, bool]]:
         """Each with its rank, and whether it leads its cause. Beside a failure, a warning is minor. Once."""
@@ -159,22 +176,26 @@ class Reading:
             yield rank, record, leads
         yield from events
 
-    def other_lines(self, upstream_failed: bool) -> list[Line]:
+    def other_lines(self, succeeded: bool | None) -> list[Line]:
         """The lines that no reader took and that may matter, the most wanted first."""
-        return self._ranked(self.account.unexplained_lines, [], upstream_failed)
+        return self._ranked(self.account.unexplained_lines, [], succeeded)
 
-    def telling_lines(self, records: Sequence[object], upstream_failed: bool) -> list[Line]:
+    def last_line_of_service(self) -> list[Line]:
+        """It tells how things stand now, which an event's example does not."""
+        return [line for line in self.excerpt.tail()[:1] if self.is_service and self._events.covers(line.text)]
+
+    def telling_lines(self, records: Sequence[object], succeeded: bool | None) -> list[Line]:
         """The totals, the lines that tell these findings, those that no reader took, and the rest of the findings'."""
         account = self.account
         evidence = self._evidence(records)
         telling = [line for lines, _ in evidence for line in lines]
         rest = [line for _, lines in evidence for line in lines] if account.failures else []
-        return self._ranked([*account.totals_lines[-3:], *telling, *account.unexplained_lines], rest, upstream_failed)
+        return self._ranked([*account.totals_lines[-3:], *telling, *account.unexplained_lines], rest, succeeded)
 
-    def lines_in_place(self, records: Sequence[object]) -> list[Line]:
+    def lines_in_place(self, records: Sequence[object], succeeded: bool | None) -> list[Line]:
         """All lines by their worth, to which it adds that a reader knows one to tell a failure."""
         told = [line for lines, _ in self._evidence(records) for line in lines] if self.account.failures else []
-        return ranked(self.excerpt, told=self._lines(told))
+        return ranked(self.excerpt, told=self._lines(told), succeeded=succeeded)
 
     def _evidence(self, records: Sequence[object]) -> list[tuple[Evidence, Evidence]]:
         evidence = []
@@ -189,9 +210,9 @@ class Reading:
     def _lines(self, evidence: Evidence) -> list[Line]:
         return [self.excerpt.line_at(self._position_of(number), number, text) for number, text in evidence]
 
-    def _ranked(self, first: Evidence, last: Evidence, upstream_failed: bool) -> list[Line]:
-        brief = self.is_explained(upstream_failed)
-        return ranked(self.excerpt, self._lines(first), self._lines(last), brief=brief, is_said=self._is_said)
+    def _ranked(self, first: Evidence, last: Evidence, succeeded: bool | None) -> list[Line]:
+        lines, brief = (self._lines(first), self._lines(last)), self.is_explained(succeeded)
+        return ranked(self.excerpt, *lines, brief=brief, is_said=self._is_said, succeeded=succeeded)
 
     def _is_said(self, line: Line) -> bool:
         return line.taken or (self.is_service and self._events.covers(line.text))

@@ -136,7 +136,8 @@ class Scanner:
             self._classify({shape: line for shape, line in zip(shapes, page.lines, strict=True) if shape in new})
         self.shapes_read |= distinct
         if routine := distinct & self._routine:
-            self._account.routine_lines += sum(map(routine.__contains__, shapes))
+            are_routine = list(map(routine.__contains__, shapes))
+            self._account.count_routine(sum(are_routine), page.first + len(shapes) - 1 - are_routine[::-1].index(True))
         if not self._users and self._wanted.keys().isdisjoint(distinct):
             return None
         behind = self._previous.data.rsplit(b"\n", _LINES_BEHIND + 1)[-_LINES_BEHIND - 1 : -1] if self._previous else []

@@ -14,8 +14,9 @@ from bee.diffs.reading import DiffReader
 from bee.diffs.records import SHORT_HASH, Commit, DiffCounts, DiffSummary, FileDiff, HunkRecord, Kind
 from bee.diffs.relevance import changes_only_white_space, kind_by_name, says_it_is_generated
 from bee.files.spool import Spool
+from bee.state.uncut import open_printed
 from bee.stream.context import Context
-from bee.stream.entries import Item
+from bee.stream.entries import Entry, Item
 from bee.stream.inputs import Input
 from bee.stream.units import clip, counted
 
@@ -34,8 +35,10 @@ _OPENERS = ("diff --git ", "@@ -", "--- ", "commit ")
 def summarize_diff(context: Context, path: str = "-") -> Iterator[Item]:
     """Commit, FileDiff and HunkRecord values, most useful first, and a DiffSummary. Damage makes that incomplete."""
     gathered = _Gathered(context)
-    with context.tolerating_faults(), context.open(path) as source:
+    upstream: list[Entry] = []
+    with context.tolerating_faults(), open_printed(context, path, upstream) as source:
         gathered.read(source)
+    yield from upstream
     yield from gathered.records()
     yield from context.finish(DiffSummary(counts=gathered.counts))
 

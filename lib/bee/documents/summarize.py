@@ -9,8 +9,9 @@ from bee.documents.pointers import child, names_in, shown, shown_key
 from bee.documents.records import JsonCounts, JsonSummary, Kind
 from bee.documents.walk import Walk
 from bee.files.json_stream import Event, JsonStream
+from bee.state.uncut import open_printed
 from bee.stream.context import Context
-from bee.stream.entries import Item
+from bee.stream.entries import Entry, Item
 from bee.stream.inputs import Input
 from bee.stream.problems import BeeError
 from bee.stream.units import clip, counted
@@ -31,11 +32,13 @@ _KINDS: dict[str, Kind] = {
 def summarize_json(context: Context, path: str = "-", *, at: str = "") -> Iterator[Item]:
     """Keys and shapes, odd items, long strings, then the other items as minor records, and a JsonSummary."""
     reader = _Reader(context, names_in(at))
-    with context.tolerating_faults(), context.open(path) as source:
+    upstream: list[Entry] = []
+    with context.tolerating_faults(), open_printed(context, path, upstream) as source:
         try:
             reader.read(source)
         finally:
             reader.summary.counts.bytes = source.size
+    yield from upstream
     if reader.walk:
         reader.summary.counts.members = reader.walk.members
         yield from records_of(reader.walk)

@@ -64,6 +64,10 @@ class Summary(Struct, tag="summary", tag_field="type", rename="camel"):
         """Its exit code, or the higher one that its status calls for."""
         return max(self.exit_code, _LEAST_EXIT_CODE[self.status])
 
+    def has_succeeded(self) -> bool | None:
+        """Whether the program that wrote the stream's text did. A filter's exit 0 does not tell."""
+        return False if self.worst_exit_code() else None if self.command in ("bee-truncate", "bee-show") else True
+
 
 class FilterCounts(Struct, rename="camel"):
     records: Count = 0

@@ -11,8 +11,8 @@ _HINTS = (
     b"unable", b"invalid", b"expected", b"missing", b"conflict", b"illegal", b"\xe2\x9c", b"\xe2\x9d\x8c",
 )  # fmt: skip
 _CERTAIN = (
-    r"(?i:\b(?:error|fatal|panic|exception|failure|failed)(?:\[\w+\]| [a-z]*\d+)?(?::(?!:)| at )|\[error\]"
-    r"|\bpanicked\b|segmentation fault|undefined reference|command not found|\bassertion\b.{0,100} failed"
+    r"(?i:\b(?:error|fatal|panic|exception|failure|failed)(?:\[\w+\]| [a-z]*\d+)?(?::(?!:)| at (?=\S*[\d/.]|line ))"
+    r"|\[error\]|\bpanicked\b|segmentation fault|undefined reference|command not found|\bassertion\b.{0,100} failed"
     r"|\blevel\W{1,3}(?:error|fatal))"
     r"|\b(?:ERROR|FAIL|FAILED|FAILURE|FATAL|CRITICAL|PANIC|CONFLICT|Traceback)\b|\bERR!|\w(?:Error|Exception):"
     r"|(?:^\s*|: |[a-z]\.)[\w$]+(?:Error|Exception)$"

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import accumulate, takewhile
+from itertools import accumulate, starmap, takewhile
 
 from msgspec.structs import replace
 
@@ -36,7 +36,9 @@ _PASSING = (
 )
 # What is left to say beside findings that explain a text: this much of its errors, and of its end.
 _BRIEF_ALARMS, _BRIEF_END = 600, 160
-_BEFORE_THE_REST = 20
+_BEFORE_THE_REST, _LEADING = 20, 5
+# The room of a text's ends for each unit of its notable lines: after a success, and if no sure error leads those.
+_ENDS_AFTER_SUCCESS, _ENDS_IN_DOUBT = 3.0, 1.0
 
 
 def ranked(
@@ -47,11 +49,13 @@ def ranked(
     told: Sequence[Line] = (),
     brief: bool = False,
     is_said: Callable[[Line], bool] = lambda _: False,
+    succeeded: bool | None = None,
 ) -> list[Line]:
     """The remembered lines, each once, most wanted first, between `first` and `last`.
 
     `told` are lines of which a reader knows that they tell a failure. A line that `is_said` by a record is
-    left out. `brief` leaves only a few errors and the very end.
+    left out. `brief` leaves only a few errors and the very end. Where the command `succeeded`, words of error are
+    more likely the text's subject than its news.
     """
     tail = excerpt.tail()
     standing = _without_overlaps([*excerpt.head, *tail, *excerpt.stretches(), *told, *first, *last])
@@ -65,7 +69,9 @@ def ranked(
         worth = _spread(lines, _own_worth(excerpt, lines, {line.key for line in told}))
         worthy = [it for it in _by_worth(lines, _by_place(excerpt, lines, worth), _LEAST_WORTH) if not is_said(it)]
         # A job starts and ends with its runner's chores.
-        ends = [] if excerpt.steps.failed() else [line for line in _ends(excerpt.head, tail) if not is_said(line)]
+        ends = [] if excerpt.steps.failed() else [it for it in _ends(excerpt.head, tail, succeeded) if not is_said(it)]
+        if succeeded or (succeeded is None and not any(map(_is_sure_error, worthy[:_LEADING]))):
+            worthy = _in_turns((ends, _ENDS_AFTER_SUCCESS if succeeded else _ENDS_IN_DOUBT), (worthy, 1))
         wanted = [*first, *worthy[:_BEFORE_THE_REST], *last, *worthy[_BEFORE_THE_REST:], *ends]
     return _once(standing[line.key] for line in wanted)
 
@@ -180,14 +186,23 @@ def _by_worth(lines: list[Line], worth: list[float], least: float) -> list[Line]
     return [lines[index] for index in chosen]
 
 
-def _ends(head: list[Line], tail: list[Line]) -> Iterator[Line]:
-    """What room is left goes to the end and the start, three to two."""
+def _is_sure_error(line: Line) -> bool:
+    return line.taken or (alarm_in(line.bare()) or [None])[0] == CERTAIN
 
-    def turns(lines: list[Line], weight: int) -> Iterator[tuple[float, Line]]:
+
+def _ends(head: list[Line], tail: list[Line], succeeded: bool | None) -> list[Line]:
+    """A failure is told at the end; a file, a history or a help text starts with what matters."""
+    return _in_turns((head, 3), (tail, 1)) if succeeded else _in_turns((tail, 3), (head, 2))
+
+
+def _in_turns(*shares: tuple[list[Line], float]) -> list[Line]:
+    """So that, wherever the result is cut, each list has had room by its weight."""
+
+    def turns(lines: list[Line], weight: float) -> Iterator[tuple[float, Line]]:
         used = accumulate((min(len(line.text), 400) + 2 for line in lines), initial=0)
         return ((units / weight, line) for units, line in zip(used, lines, strict=False))
 
-    return (line for _, line in heapq.merge(turns(tail, 3), turns(head, 2), key=lambda turn: turn[0]))
+    return [line for _, line in heapq.merge(*starmap(turns, shares), key=lambda turn: turn[0])]
 
 
 def _within(lines: Iterable[Line], room: int) -> list[Line]:
