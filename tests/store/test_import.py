@@ -178,3 +178,44 @@ def test_a_damaged_file_is_imported_or_refused_whole(local_store, name, data):
     before = stored()
     result = run("store", "import", write(name, data.draw(damaged(FILES[name].encode())))).assert_valid()
     assert (result.exit_code == 0 and stored()) or (result.exit_code == 5 and stored() == before)
+
+
+def test_an_override_takes_the_place_of_the_file_beside_it(store):
+    write("AGENTS.md", "Use yarn.")
+    os.symlink("AGENTS.md", "CLAUDE.md")
+    write("api/AGENTS.md", "Use Go.")
+    write("api/AGENTS.override.md", "\ufeff\r\n")
+    ok("store", "import", ".")
+    assert set(stored()) == {"AGENTS.md", "api/AGENTS.md"}
+    write("AGENTS.override.md", "Use pnpm.")
+    ok("store", "import", ".")
+    assert set(stored()) == {"AGENTS.override.md", "api/AGENTS.md"}
+    ok("store", "import", write("api/AGENTS.override.md", "Use Rust."))
+    assert {key: item.get("globs") for key, item in stored().items()}["api/AGENTS.override.md"] == ["api/**"]
+    assert "api/AGENTS.md" not in stored()
+
+
+def test_an_override_that_git_ignores_stays_out_of_a_shared_store(store):
+    write(".gitignore", "AGENTS.override.md\n")
+    write("AGENTS.md", "Use yarn.")
+    write("AGENTS.override.md", "Use pnpm.")
+    result = ok("store", "import", ".")
+    if result.summary["backend"] == "mongodb":
+        assert (list(stored()), result.warning_codes) == (["AGENTS.md"], ["ignored-override"])
+    else:
+        assert list(stored()) == ["AGENTS.override.md"]
+
+
+def test_sections_that_are_only_comments_are_skipped(store):
+    text = (
+        "<!-- BEGIN managed -->\n# Shop\n<!-- say\n\n# what it is -->\n## Build\n[//]: # (to do)\n\n"
+        "## Build\n<!-- a --> Run make. <!-- b -->\n# Later\n"
+        "## Soon\n<!-- a -->\n<!-- b -->\n# Tags\n```\n<!-- c -->\n```"
+    )
+    ok("store", "import", write("AGENTS.md", text))
+    assert {key: item["text"] for key, item in stored().items()} == {
+        "AGENTS.md#build~2": "# Shop\n## Build\n<!-- a --> Run make. <!-- b -->",
+        "AGENTS.md#tags": "# Tags\n```\n<!-- c -->\n```",
+    }
+    ok("store", "import", write("AGENTS.md", "<!-- all gone -->\n"))
+    assert stored() == {}

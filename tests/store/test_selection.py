@@ -171,3 +171,14 @@ def test_stems_are_those_of_format_1_whichever_library_makes_them():
     words = "interfering internal interval skis generously universities added evening geologist проверками обновляться"
     stems = "interfer internal interval ski generous universiti add evening geolog проверк обновля"
     assert terms_of_item(words) == stems.split()
+
+
+def test_of_equal_rules_that_do_not_all_fit_the_closest_wins_and_the_order_stays(store):
+    closest_first = ["vat.py", "shop/{tax,fees}/*.py", "shop/tax/**", "shop/**", "*.py", "**"]
+    for number, glob in enumerate(reversed(closest_first)):
+        add("rule", "x" * 1000, "--id", f"r{number}", "--glob", glob, "--glob", "docs/a/b/c/**")
+    for count in range(1, 7):
+        flags = ["--path", "shop/tax/vat.py", "--context-budget", 400 + 1100 * count]
+        assert selected("", *flags) == [f"r{number}" for number in range(6 - count, 6)]
+    add("rule", "x" * 1000, "--id", "urgent", "--priority", 1)
+    assert selected("", "--path", "shop/tax/vat.py", "--context-budget", 1500) == ["urgent"]

@@ -1,9 +1,11 @@
 """Bringing instruction files and exports into a store, without duplicating what an earlier import brought."""
 
+import filecmp
 import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Literal
 
 from msgspec import UNSET
@@ -11,13 +13,21 @@ from msgspec.structs import replace
 
 from bee.files.tree import walk
 from bee.store.exports import read_export
-from bee.store.instructions import InstructionFormat, folder_of, is_instruction_file, read_instructions
+from bee.store.instructions import (
+    OVERRIDDEN,
+    OVERRIDE,
+    InstructionFormat,
+    folder_of,
+    is_instruction_file,
+    read_instructions,
+)
 from bee.store.interface import Store, Swap, attempts
 from bee.store.items import StoredItem
 from bee.store.manage import MANY, Rehearse, no_rehearsal, summary_of
 from bee.store.opening import open_store
 from bee.store.records import Backend, Change, DeliveryRecord, StoreCounts
 from bee.store.scope import from_project
+from bee.store.sections import has_comments
 from bee.stream.context import STDIN_NAMES, Context
 from bee.stream.entries import Item
 from bee.stream.inputs import Input
@@ -31,7 +41,8 @@ _TEXT_NAMES = (".md", ".mdc", ".markdown", ".txt", ".cursorrules")
 class _Reader:
     """Reads every input before the store is touched. A file with a fault gives nothing."""
 
-    def __init__(self, context: Context, project_folder: str, wanted: ImportFormat | None) -> None:
+    def __init__(self, context: Context, project_folder: str, wanted: ImportFormat | None, is_shared: bool) -> None:
+        self._is_shared = is_shared
         self.items: dict[str, StoredItem] = {}
         self.deliveries: dict[str, DeliveryRecord] = {}
         # The ids that an instruction file gave, as against an export.
@@ -52,17 +63,36 @@ class _Reader:
         context, shown = self._context, self._context.display_path(path)
         context.refuse_links(path)
         entries = walk(path, lambda error: context.fail(unreadable(error, shown)))
-        found = [it for it in entries if is_instruction_file(it.path.replace(os.sep, "/")) and not it.is_dir()]
+        listed = [it.path for it in entries if is_instruction_file(it.path.replace(os.sep, "/")) and not it.is_dir()]
+        found = self._overridden(listed, os.path.abspath(path))
         if not found:
             raise BeeError("no-instructions", "no instruction file in this folder; name the file", shown)
         self.folders.append(from_project(self._project_folder, os.path.abspath(path)))
-        files = {os.path.realpath(entry.path) for entry in found if not entry.is_symlink()}
-        for entry in found:
-            target = os.path.realpath(entry.path)
+        files = {os.path.realpath(file) for file in found if not os.path.islink(file)}
+        for file in found:
+            target = os.path.realpath(file)
             # CLAUDE.md is often a link to the AGENTS.md beside it.
-            if not (entry.is_symlink() and target in files and self._same_scope(entry.path, target)):
+            if not (os.path.islink(file) and target in files and self._same_scope(file, target)):
                 with context.tolerating_faults():
-                    self._file(entry.path, named=False)
+                    self._file(file, named=False)
+
+    def _overridden(self, listed: list[str], top: str) -> list[str]:
+        """As in Codex, an override that is not empty takes the place of the AGENTS.md beside it, and of its copies."""
+        found = [file for file in listed if os.path.basename(file) != OVERRIDE]
+        for folder in dict.fromkeys([top, *map(os.path.dirname, listed)]):
+            override, plain = os.path.join(folder, OVERRIDE), os.path.join(folder, OVERRIDDEN)
+            if not os.path.lexists(override):
+                continue
+            if self._is_shared and override not in listed:
+                message = "git ignores it, so it stays out of the shared store; name the file to import it"
+                self._context.warn("ignored-override", message, self._context.display_path(override))
+                continue
+            with self._context.tolerating_faults(), self._context.open(override, listed=False) as file:
+                if file.text().strip():
+                    same = [it for it in found if os.path.dirname(it) == folder and _is_copy(it, plain)]
+                    self.sources |= {from_project(self._project_folder, it) for it in same}
+                    found = [*(it for it in found if it not in same), override]
+        return found
 
     def _same_scope(self, one: str, other: str) -> bool:
         return len({folder_of(from_project(self._project_folder, path)) for path in (one, other)}) == 1
@@ -84,17 +114,26 @@ class _Reader:
             self.from_instructions |= {item.id for item in items}
         self._contents.add(content)
         self.sources |= {source} if source else set()
+        if source and os.path.basename(source) == OVERRIDE:
+            self.sources.add(source.removesuffix(OVERRIDE) + OVERRIDDEN)
 
     def _instructions(self, file: Input, source: str | None, wanted: InstructionFormat | None) -> list[StoredItem]:
+        text = file.text()
         try:
             items = read_instructions(
-                file.text(), source, wanted, lambda message: self._context.warn("negated-glob", message, file.path)
+                text, source, wanted, lambda message: self._context.warn("negated-glob", message, file.path)
             )
         except (ValueError, UsageError) as error:
             raise file.fault("invalid-instructions", str(error)) from None
-        if not items:
+        if not (items or has_comments(text)):
             raise file.fault("empty-input", "it holds no instructions; to drop those it had, use bee-store remove")
         return items
+
+
+def _is_copy(one: str, other: str) -> bool:
+    with suppress(OSError):
+        return filecmp.cmp(one, other, shallow=False)
+    return False
 
 
 def _is_export(file: Input, source: str | None) -> bool:
@@ -158,7 +197,8 @@ def import_items(
 ) -> Iterator[Item]:
     """A record without text for each item, once all are stored. No paths means standard input."""
     with open_store(context, backend) as opened:
-        store, reader = opened.store, _Reader(context, opened.folder, file_format)
+        store = opened.store
+        reader = _Reader(context, opened.folder, file_format, is_shared=store.backend == "mongodb")
         for path in paths or ["-"]:
             reader.read(path)
         _warn_of_deleted_files(context, store, reader, opened.folder)

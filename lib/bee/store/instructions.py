@@ -11,11 +11,12 @@ from bee.store.front_matter import FrontMatter, split_front_matter
 from bee.store.items import StoredItem, checked, id_from_content
 from bee.store.records import Kind
 from bee.store.scope import EVERYWHERE, escaped
-from bee.store.sections import sections_of
+from bee.store.sections import is_only_comments, sections_of
 
 InstructionFormat = Literal["markdown", "cursor", "copilot"]
 
-_NAMES = ("agents.md", "claude.md", ".cursorrules")
+OVERRIDE, OVERRIDDEN = "AGENTS.override.md", "AGENTS.md"
+_NAMES = ("agents.md", OVERRIDE.lower(), "claude.md", ".cursorrules")
 # A file in one of these speaks for the folder above.
 _TOOL_FOLDERS = (
     r"(?i)(?:^|/)\.(?:cursor/rules/.*|claude/rules/.*|github/instructions/.*|(?:claude|cursor|github)/[^/]*)$"
@@ -89,6 +90,7 @@ def read_instructions(
         globs = [] if always else _globs(settings, "globs" if file_format == "cursor" else "applyto", warn)
         # Its editor attaches such a file only on request, or when its description fits the task.
         kind = "rule" if always or globs else "memory"
+        body = "" if is_only_comments(body) else body
         if kind == "memory" or not body.strip():
             body = "\n\n".join([settings.text("description"), body.strip("\n")])
         texts = [("", body)] if body.strip() else []

@@ -1,5 +1,6 @@
 """Which globs match a request's paths, without compiling the many that cannot."""
 
+import math
 import os
 import re
 from collections.abc import Iterable, Sequence
@@ -13,6 +14,7 @@ from bee.stream.problems import UsageError
 EVERYWHERE = frozenset({"*", "**", "**/*"})
 # An index key that every request looks up. A term has no slash, so it cannot be taken for one of these keys.
 EVERY_REQUEST = "/"
+_FAR = math.inf, 1
 
 
 @lru_cache(maxsize=4096)
@@ -45,6 +47,15 @@ def escaped(folder: str) -> str:
     return re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", folder)
 
 
+def _distance(glob: str, path: str) -> tuple[float, int]:
+    """How many of the path's names follow the last that the glob spells out, and then how little it spells."""
+    names, reached = path.rstrip("/").split("/"), 0
+    for spelled in re.split(r"[/{,}]", glob.replace("\\", "")):
+        if spelled in names[reached:]:
+            reached = names.index(spelled, reached) + 1
+    return len(names) - reached if reached else math.inf, -len(re.sub(r"[*?/{]|,[^}]*\}", "", glob))
+
+
 class Scope:
     """The paths of one request, relative to the project's folder. That of a folder ends in a slash."""
 
@@ -62,6 +73,12 @@ class Scope:
             if self._verdicts[glob]:
                 return glob
         return None
+
+    def distance(self, globs: Sequence[str]) -> tuple[float, int]:
+        """Least for the globs that say most nearly where one of the paths is."""
+        near = [glob for glob in globs if glob not in EVERYWHERE and self.first_match([glob])]
+        pairs = ((glob, path) for glob in near for path in self.paths if _compiled(glob).matches(path))
+        return min((_distance(*pair) for pair in pairs), default=_FAR)
 
     def _matches(self, glob: str) -> bool:
         pieces = _plain_start(glob).replace("*", "/").replace("?", "/").split("/")

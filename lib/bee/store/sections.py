@@ -7,6 +7,8 @@ from itertools import pairwise
 from msgspec import Struct
 
 _LONGEST_SLUG = 60
+# HTML's, and the link definition that Markdown's writers use as one.
+_COMMENT = r"<!--(?>(?s:.*?)-->)|\[(?://|comment)\]:[ \t]*(?:#|<>).*+"
 
 
 class Section(Struct):
@@ -32,18 +34,33 @@ def _headings(text: str) -> Iterator[_Heading]:
             yield _Heading(int(token.tag[1]), following.content, *token.map)
 
 
+def has_comments(text: str) -> bool:
+    return re.search(_COMMENT, text) is not None
+
+
+def is_only_comments(text: str) -> bool:
+    return re.fullmatch(rf"(?:\s*+(?:{_COMMENT}))++\s*", text) is not None
+
+
 def sections_of(text: str) -> Iterator[Section]:
-    """Each with its heading. A heading with only a subsection below it goes with that subsection."""
+    """Each with its heading, but none that has only comments. A heading with only a subsection goes with that."""
     lines = text.split("\n")
     headings = [_Heading(0, "", 0, 0), *_headings(text), _Heading(0, "", len(lines), len(lines))]
     taken: dict[str, int] = {}
-    start = 0
+    # The headings that wait for a subsection.
+    above: list[tuple[int, list[str]]] = []
     for heading, following in pairwise(headings):
-        has_body = any(line.strip() for line in lines[heading.end : following.start])
-        if has_body or (heading.level and following.level <= heading.level):
+        body = "\n".join(lines[heading.end : following.start])
+        is_comments, is_last = is_only_comments(body), following.level <= heading.level
+        above = [it for it in above if it[0] < heading.level]
+        if heading.level and not is_last and (is_comments or not body.strip()):
+            above.append((heading.level, lines[heading.start : heading.end if is_comments else following.start]))
+        elif heading.level or body.strip():
             slug = _distinct(_slug(heading.title), taken) if heading.level else ""
-            yield Section(slug, "\n".join(lines[start : following.start]))
-            start = following.start
+            if not is_comments:
+                own = lines[heading.start : following.start]
+                yield Section(slug, "\n".join([line for _, held in above for line in held] + own))
+                above = []
 
 
 def _slug(title: str) -> str:

@@ -82,11 +82,17 @@ def _order(decision: Decision) -> tuple[bool, float, int, str, int, str]:
     return card.kind != "rule", -decision.score, -card.priority, card.source, card.position, card.id
 
 
-def _fit(applying: list[Decision], budget: int, delivered: Mapping[str, str]) -> Selection:
+def _by_claim(applying: list[Decision], scope: Scope) -> list[Decision]:
+    """The order in which items get room: among rules of one priority, the closest to a path first."""
+    rules = [decision for decision in applying if decision.card.kind == "rule"]
+    return sorted(rules, key=lambda it: (-it.card.priority, scope.distance(it.card.globs))) + applying[len(rules) :]
+
+
+def _fit(applying: list[Decision], scope: Scope, budget: int, delivered: Mapping[str, str]) -> Selection:
     """An item goes in whole or not at all, and one that does not fit does not block those after it."""
     selection, room = Selection(applying), budget
     headed: set[Kind] = set()
-    for decision in applying:
+    for decision in _by_claim(applying, scope):
         card = decision.card
         if delivered.get(card.id) == card.fingerprint:
             decision.reason = "already-delivered"
@@ -108,7 +114,7 @@ def _fit(applying: list[Decision], budget: int, delivered: Mapping[str, str]) ->
 
 def select(store: Store, query: str, scope: Scope, budget: int, delivered: Mapping[str, str]) -> Selection:
     """`delivered` has the fingerprint of each item that the conversation has already."""
-    return _fit(_applying(store.find(scope.keys(), terms_of_query(query)), scope), budget, delivered)
+    return _fit(_applying(store.find(scope.keys(), terms_of_query(query)), scope), scope, budget, delivered)
 
 
 def not_applying(cards: Sequence[Card], selection: Selection, scope: Scope) -> list[Decision]:
