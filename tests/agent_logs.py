@@ -1,6 +1,8 @@
-"""Writes Codex rollouts and Claude Code transcripts whose true usage is known."""
+"""Writes the logs of the four agents, with a true usage that is known."""
 
 import json
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime
 
 START_MS = 1_780_000_000_000
@@ -146,3 +148,89 @@ class Transcript(_Log):
         self.request(*figures, id=id, content=[{"type": "tool_use", "id": call, "name": name, "input": arguments}])
         result = {"type": "tool_result", "tool_use_id": call, "content": output}
         return self.add("user", message={"role": "user", "content": [result]}, toolUseResult={"stdout": output})
+
+
+class GeminiSession(_Log):
+    def __init__(self, session="9e110000-0000-4000-8000-000000000001", at=0, **more):
+        super().__init__(at)
+        self.id, self.messages = session, []
+        self.head = {"sessionId": session, "projectHash": "ab" * 32, "startTime": moment(at), "kind": "main"} | more
+        self.lines.append(as_line(self.head))
+
+    @property
+    def document(self):
+        """As older clients wrote it."""
+        return json.dumps(self.head | {"messages": self.messages}, indent=2, ensure_ascii=False)
+
+    def add(self, kind, /, **fields):
+        self.clock += 10
+        self.messages.append({"id": self._next_id("message"), "timestamp": moment(self.clock), "type": kind})
+        return self.update(**fields)
+
+    def update(self, **fields):
+        self.messages[-1] |= fields
+        self.lines += [as_line(self.messages[-1]), as_line({"$set": {"lastUpdated": moment(self.clock)}})]
+        return self
+
+    def turn(self, prompt="Mend the cart."):
+        return self.add("user", content=[{"text": prompt}])
+
+    def request(self, input, cached, output, thoughts=0, tool=0):
+        tokens = {"input": input, "output": output, "cached": cached, "thoughts": thoughts, "tool": tool}
+        return self.add("gemini", content="", model="small", tokens=tokens | {"total": sum(tokens.values()) - cached})
+
+    def shell(self, command, output):
+        call = {"id": self._next_id("call"), "name": "run_shell_command", "args": {"command": command}}
+        response = {"output": f"Output: {output}\nProcess Group PGID: {self.serial}"}
+        result = [{"functionResponse": {"id": call["id"], "name": call["name"], "response": response}}]
+        self.update(toolCalls=[call | {"status": "scheduled"}])
+        self.update(toolCalls=[call | {"status": "success", "result": result, "resultDisplay": output}])
+        return self.add("user", content=result)
+
+
+class OpencodeSession:
+    def __init__(self, session="ses_1", at=0, cwd="/srv/shop"):
+        self.id, self.cwd, self.start, self.clock, self.messages = session, cwd, START_MS + at, START_MS + at, []
+
+    @property
+    def text(self):
+        """As `opencode export` prints it."""
+        info = {"id": self.id, "directory": self.cwd, "time": {"created": self.start, "updated": self.clock}}
+        return json.dumps({"info": info, "messages": self.messages}, indent=2, ensure_ascii=False) + "\n"
+
+    def add(self, role, *parts, **fields):
+        self.clock += 10
+        self.messages.append({"info": {"role": role, "time": {"created": self.clock}} | fields, "parts": list(parts)})
+        return self
+
+    def turn(self, prompt="Mend the cart."):
+        return self.add("user", {"type": "text", "text": prompt})
+
+    def request(self, fresh, written, read, output, reasoning=0, total=None, **fields):
+        tokens = {"input": fresh, "output": output, "reasoning": reasoning, "cache": {"read": read, "write": written}}
+        tokens |= {"total": total} if total else {}
+        return self.add(
+            "assistant", {"type": "step-finish", "tokens": tokens}, modelID="small", tokens=tokens, **fields
+        )
+
+    def shell(self, command, output):
+        state = {"status": "completed", "input": {"command": command}, "output": output, "metadata": {"exit": 0}}
+        self.messages[-1]["parts"].insert(0, {"type": "tool", "tool": "bash", "callID": "call", "state": state})
+        return self
+
+
+def store_sessions(path, *sessions):
+    """The tables of opencode's database that Bee reads."""
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE TABLE session (id, directory, time_created, time_updated, tokens_input)")
+        database.execute("CREATE TABLE message (id, session_id, time_created, data)")
+        database.execute("CREATE TABLE part (id, message_id, data)")
+        for log in sessions:
+            database.execute("INSERT INTO session VALUES (?, ?, ?, ?, 0)", [log.id, log.cwd, log.start, log.clock])
+            for number, message in enumerate(log.messages):
+                key, info = f"{log.id}/{number}", message["info"]
+                row = [key, log.id, info["time"]["created"], json.dumps(info)]
+                database.execute("INSERT INTO message VALUES (?, ?, ?, ?)", row)
+                parts = [(index, key, json.dumps(part)) for index, part in enumerate(message["parts"])]
+                database.executemany("INSERT INTO part VALUES (?, ?, ?)", parts)
+    return str(path)

@@ -15,8 +15,11 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from uuid import uuid4
 
 PORT = 8099
+# Of each response: the input read from the cache and written to it, the output, and the reasoning within that.
+CACHED, WRITTEN, OUTPUT, REASONING = 4, 3, 5, 2
 _SET_INTERFACE_FLAGS, _UP = 0x8914, 0x41
 
 
@@ -62,8 +65,9 @@ def _messages(script, request):
         delta = {"type": "input_json_delta", "partial_json": json.dumps(call[1]["arguments"])}
     else:
         block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": "Done."}
-    usage = {"input_tokens": tokens, "output_tokens": 1}
-    message = {"id": f"msg_{len(script.requests)}", "type": "message", "role": "assistant", "content": []}
+    usage = {"input_tokens": tokens - CACHED - WRITTEN, "cache_read_input_tokens": CACHED, "output_tokens": OUTPUT}
+    usage |= {"cache_creation_input_tokens": WRITTEN, "output_tokens_details": {"thinking_tokens": REASONING}}
+    message = {"id": f"msg_{uuid4().hex}", "type": "message", "role": "assistant", "content": []}
     return [
         {"type": "message_start", "message": message | {"model": request["model"], "usage": usage}},
         {"type": "content_block_start", "index": 0, "content_block": block},
@@ -89,8 +93,10 @@ def _responses(script, request):
             item |= {"type": "function_call", "arguments": json.dumps(arguments)}
     else:
         item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Done."}]}
-    response = {"id": f"resp_{len(script.requests)}"}
-    usage = {"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1}
+    response = {"id": f"resp_{uuid4().hex}"}
+    usage = {"input_tokens": tokens, "output_tokens": OUTPUT, "total_tokens": tokens + OUTPUT}
+    usage["input_tokens_details"] = {"cached_tokens": CACHED}
+    usage["output_tokens_details"] = {"reasoning_tokens": REASONING}
     return [
         {"type": "response.created", "response": response},
         {"type": "response.output_item.done", "item": item},
@@ -110,7 +116,8 @@ def _generate_content(script, request):
         part = {"functionCall": {"id": call[0], "name": call[1]["name"], "args": call[1]["arguments"]}}
         tokens = call[1]["tokens"]
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
-    usage = {"promptTokenCount": tokens, "candidatesTokenCount": 1, "totalTokenCount": tokens + 1}
+    usage = {"promptTokenCount": tokens, "candidatesTokenCount": OUTPUT - REASONING, "totalTokenCount": tokens + OUTPUT}
+    usage |= {"cachedContentTokenCount": CACHED, "thoughtsTokenCount": REASONING}
     return [{"candidates": [candidate], "usageMetadata": usage}]
 
 

@@ -1,5 +1,7 @@
 """The counting rules for Claude Code transcripts."""
 
+import pytest
+
 from agent_logs import Transcript
 from support import run, write
 
@@ -76,3 +78,74 @@ def test_after_a_compaction_the_spend_is_a_lower_bound_and_the_fill_unknown():
 def test_a_tool_result_starts_no_turn():
     log = Transcript().turn().tool("Read", {"file_path": "a.py"}, "x").request(5, 0, 0, 5).turn().request(1, 0, 0, 0)
     assert [(it["key"], it["requests"]) for it in read(log, "--by", "turn").of("breakdown")] == [("1", 2), ("2", 1)]
+
+
+def test_thinking_tokens_lie_inside_the_output_and_may_come_with_a_later_line():
+    log = Transcript().request(10, 0, 0, 50, id="m")
+    usage = {"input_tokens": 10, "output_tokens": 50, "output_tokens_details": {"thinking_tokens": 20}}
+    consumed = read(log.add("assistant", message={"id": "m", "usage": usage})).summary["consumed"]
+    assert (consumed["output"], consumed["reasoning"], consumed["total"]) == (50, 20, 60)
+
+
+def model_calls(**came):
+    log = Transcript(isSidechain=True, agentId="model-calls")
+    log.add("attachment", attachment={"type": "model_call", "source": "compact", "sent": {"model": "large"}})
+    return log.add("attachment", attachment={"type": "model_call", "source": "compact", "came": came})
+
+
+def test_a_compaction_is_exact_with_the_log_of_its_request():
+    main = (
+        Transcript().request(10, 0, 0, 1).add("system", subtype="compact_boundary", compactMetadata={"postTokens": 7})
+    )
+    write(f"p/{main.id}.jsonl", main.text)
+    calls = f"p/{main.id}/subagents/model-calls/calls.jsonl.record"
+    write(calls, model_calls(usage={"input_tokens": 100, "output_tokens": 9}).text)
+    result = run("rollout", "p", "--session", main.id, "--by", "model").assert_valid()
+    assert {it["key"]: it["consumed"]["total"] for it in result.of("breakdown")} == {"large": 109, "small": 11}
+    assert result.summary["consumed"]["lowerBound"] is False
+    assert result.of("thread")[1]["context"] == {"tokens": 7, "window": None, "percent": None, "estimated": True}
+    write(calls, model_calls(isAnswered=False, usage=None).text)
+    assert run("rollout", "p").summary["consumed"]["lowerBound"] is True
+    write(calls, model_calls(spent={"prompt_tokens": 100}).text)
+    assert run("rollout", "p").issue_codes == ["unknown-usage"]
+
+
+@pytest.mark.parametrize(("own_total", "is_short"), [(10, False), (4, False), (500, True)])
+def test_the_clients_running_total_is_a_check_and_never_added(own_total, is_short):
+    totals = {"small": {"inputTokens": own_total, "outputTokens": 1}}
+    result = read(Transcript().request(10, 0, 0, 1).add("cost-state", modelUsage=totals))
+    assert (result.exit_code, result.summary["consumed"]["total"]) == (0, 11)
+    assert (result.summary["consumed"]["lowerBound"], result.warning_codes) == (is_short, ["more-usage"] * is_short)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"params": {"max_tokens": 9000, "thinking": {"budget_tokens": 100}, "maxOutputTokens": 5}},
+        {"preTokens": 900, "tokensRemaining": 5, "original_token_count": 7, "estimated_input_tokens": 3},
+        {"limits": {"input_tokens": 9000}, "pricing": {"output_tokens": 1.5}},
+        {"contextUsage": {"totalTokens": 900}, "memoryUsage": {"rss": 9}, "usage": {"used_percent": 12}},
+        {"usage": {"input_tokens": 0, "output_tokens": 0}},
+        {"text": '{"usage":{"input_tokens":5}}', "usage": "ls [FILE]"},
+    ],
+)
+def test_a_new_record_that_only_mentions_tokens_is_no_fault(fields):
+    result = read(Transcript().request(10, 0, 0, 1).add("novelty", **fields))
+    assert (result.exit_code, result.summary["counts"]["unknownRecords"]) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields"),
+    [
+        ("novelty", {"params": {"max_tokens": 9}, "calls": [{"promptTokenCount": 5}]}),
+        ("novelty", {"tokens": {"in": 5, "out": 1}}),
+        ("novelty", {"usageMetadata": {"units": 5}}),
+        ("novelty", {"billed_tokens": "12"}),
+        ("attachment", {"attachment": {"type": "novelty", "usage": {"input_tokens": 5, "output_tokens": 1}}}),
+        ("api-request", {"came": {"inputTokens": 5, "outputTokens": 1}}),
+        ("assistant", {"message": {"id": "m", "spent": {"inputTokens": 5}}}),
+    ],
+)
+def test_a_new_record_with_usage_is_one(kind, fields):
+    result = read(Transcript().request(10, 0, 0, 1).add(kind, **fields))
+    assert (result.issue_codes, result.summary["consumed"]["lowerBound"]) == (["unknown-usage"], True)

@@ -11,7 +11,8 @@ from agent_logs import Rollout, Transcript
 from bee.stream.context import Context
 from bee.usage import formats
 from bee.usage.forked import forked
-from bee.usage.formats import read_log
+from bee.usage.formats import read_logs
+from bee.usage.log import Interest
 from support import spawn
 from workspace_support import with_peak_megabytes
 
@@ -112,7 +113,7 @@ def test_a_large_log_that_grows_while_it_is_counted_is_incomplete(tmp_path):
 
     with Context().open(str(path)) as source:
         source.observers.append(grow_at_the_last_request)
-        assert list(read_log(source).faults) == ["changed"]
+        assert list(read_logs(source, None, Interest())[0].faults) == ["changed"]
 
 
 def test_only_the_progress_line_may_run_beside_a_fork():

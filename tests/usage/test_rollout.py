@@ -8,23 +8,30 @@ import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent_logs import Rollout, Transcript
+from agent_logs import GeminiSession, OpencodeSession, Rollout, Transcript
 from mutations import as_people_save_it, cut_off, damaged
 from support import run, shell, spawn, write
 
 CODEX = Rollout().turn().shell("ls", "Größe 🐝\n").request(1000, 200, 30).compact(9).turn().request(900, 0, 10)
 CLAUDE = Transcript().turn().tool("Bash", {"command": "ls"}, "Größe 🐝\n").request(10, 20, 30, 4)
-each_log = pytest.mark.parametrize("log", [CODEX, CLAUDE], ids=["codex", "claude"])
+GEMINI = GeminiSession().turn().request(1000, 200, 30).shell("ls", "Größe 🐝").request(900, 0, 10)
+OPENCODE = OpencodeSession().turn().request(10, 20, 30, 4).shell("ls", "Größe 🐝\n")
+each_log = pytest.mark.parametrize("log", [CODEX, CLAUDE, GEMINI], ids=["codex", "claude", "gemini"])
+each_form = pytest.mark.parametrize(
+    "text",
+    [CODEX.text, CLAUDE.text, GEMINI.text, GEMINI.document, OPENCODE.text],
+    ids=["codex", "claude", "gemini", "gemini-document", "opencode-export"],
+)
 
 
 def measured(*flags):
     return spawn("bee", "budget", "--measured", *flags, "--json")
 
 
-@each_log
-def test_a_log_as_people_save_it_gives_the_same_thread(log):
-    clean = run("rollout", stdin=log.text).records
-    for saved in as_people_save_it(log.text):
+@each_form
+def test_a_log_as_people_save_it_gives_the_same_thread(text):
+    clean = run("rollout", stdin=text).records
+    for saved in as_people_save_it(text):
         result = run("rollout", stdin=saved)
         assert (result.exit_code, result.records) == (0, clean)
 
@@ -55,11 +62,11 @@ def test_a_damaged_line_is_named_and_the_rest_is_read(line):
     assert (result.summary["consumed"]["total"], "SECRET" in result.stdout) == (1940, False)
 
 
-@each_log
+@each_form
 @given(data=st.data())
-def test_no_damage_crashes_it(log, data):
-    flags = data.draw(st.sampled_from([("--by", "tool"), ("--by", "day"), ("--latest",)]))
-    run("rollout", *flags, stdin=data.draw(damaged(log.text.encode()))).assert_valid()
+def test_no_damage_crashes_it(text, data):
+    flags = data.draw(st.sampled_from(["--by tool --replay", "--by source", "--by day --since 2026-01-01", "--latest"]))
+    run("rollout", *flags.split(), stdin=data.draw(damaged(text.encode()))).assert_valid()
 
 
 @each_log
@@ -178,6 +185,35 @@ def test_prices_give_an_estimate_and_never_a_cost():
     assert result.warning_codes == ["other-model"]
     assert run("rollout", "--profile", "bare", stdin=text).warning_codes == ["no-prices"]
     assert run("rollout", "--profile", "none", stdin=text).exit_code == 4
+
+
+def test_each_model_has_the_prices_of_the_profile_that_names_it():
+    profiles = {"family": ("large-*", 2), "exact": ("large-2", 3), "rest": ("other", 100)}
+    tables = (
+        f"[profiles.{name}]\nmodel = '{model}'\nprices = {{ input = {price}, output = 0 }}\n"
+        for name, (model, price) in profiles.items()
+    )
+    write("bee.toml", "".join(tables))
+    log = Transcript().request(10**6, 0, 0, 1, model="large-1").request(10**6, 0, 0, 1, model="large-2")
+    result = run("rollout", "--prices", stdin=log.text).assert_valid()
+    assert (result.summary["estimatedCost"], result.summary["currency"], result.warning_codes) == (5, "USD", [])
+
+    log.request(10**6, 0, 0, 1, model="small")
+    result = run("rollout", "--prices", "--by", "model", stdin=log.text).assert_valid()
+    costs = {it["key"]: it.get("estimatedCost") for it in result.of("breakdown")}
+    assert costs == {"large-1": 2, "large-2": 3, "small": None}
+    assert (result.summary["estimatedCost"], result.warning_codes) == (None, ["no-prices"])
+    result = run("rollout", "--prices", "--profile", "rest", stdin=log.text)
+    assert (result.summary["estimatedCost"], result.warning_codes) == (105, ["other-model"])
+    assert run("rollout", "--profile", "exact", stdin=log.text).summary["estimatedCost"] == 9
+
+
+def test_prices_in_two_currencies_are_not_added():
+    table = "[profiles.{0}]\nmodel = '{0}'\nprices = {{ input = 1, output = 1, currency = '{1}' }}\n"
+    write("bee.toml", table.format("small", "EUR") + table.format("large", "USD"))
+    log = Transcript().request(1, 0, 0, 1, model="large")
+    assert run("rollout", "--prices", stdin=log.text).summary["currency"] == "USD"
+    assert run("rollout", "--prices", stdin=log.request(1, 0, 0, 1).text).exit_code == 4
 
 
 def test_the_long_spelling_has_the_thread_at_the_top():

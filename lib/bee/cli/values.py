@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
+
+if TYPE_CHECKING:
+    from datetime import datetime
 
 
 class Numbers(Struct, frozen=True):
@@ -44,6 +47,24 @@ def line_range(text: str) -> tuple[int, int]:
         if 1 <= first <= last:
             return first, last
     raise ValueError("lines such as 10-20, 10- or 10, counted from 1")
+
+
+def first_moment(text: str) -> "datetime":
+    """A date, which stands for its start, or a date and a time."""
+    from datetime import datetime
+
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        raise ValueError("a time such as 2026-03-04, 2026-03-04T10:15 or 2026-03-04T10:15+01:00") from None
+
+
+def last_moment(text: str) -> "datetime":
+    """A date, which stands for its end, or a date and a time."""
+    moment = first_moment(text)
+    return (
+        moment.replace(hour=23, minute=59, second=59, microsecond=999_999) if len(text) <= len("2026-03-04") else moment
+    )
 
 
 def encoding_label(text: str) -> str:

@@ -3,10 +3,13 @@ from collections.abc import Iterator
 import msgspec
 
 from bee.cli.definition import Command, Flag, Options, Run, Spelling
+from bee.cli.values import first_moment, last_moment
 from bee.stream.entries import Item
 from bee.stream.problems import UsageError
 from bee.stream.records import Fields
 from bee.usage.records import RolloutSummary, Thread
+
+_BREAKDOWNS = ("turn", "model", "day", "tool", "source")
 
 
 def _prepare(options: Options) -> None:
@@ -37,23 +40,29 @@ def _run(run: Run) -> Iterator[Item]:
         latest=options.latest,
         by=options.by,
         profile=options.profile,
+        prices=options.prices,
+        since=options.since,
+        until=options.until,
+        replay=options.replay,
     )
 
 
 COMMAND = Command(
     summary=RolloutSummary,
     purpose="tokens",
-    headline="The tokens that Codex and Claude Code logs recorded",
+    headline="The tokens that coding agents' logs recorded, and what filled them",
     description="""\
-Derives what each thread consumed, without repeated snapshots, synthetic
-counters or what a fork inherited. A folder is searched for logs, .zst too; a
-child thread counts only if its log is given. The figures are what the logs
-recorded, not a bill. Prompts and outputs are never printed.
+Reads the logs of Codex, Claude Code, Gemini CLI and opencode. Derives what each
+thread consumed, without repeated snapshots, synthetic counters or what a fork
+inherited. A folder is searched for logs; a child thread counts only if its log
+is given. The figures are what the logs recorded, not a bill. Prompts and
+outputs are never printed.
 
 Long spelling: bee budget --measured --harness NAME --session ID --log FILE.""",
     examples=(
         "bee-rollout ~/.codex/sessions --latest --by tool --as text",
-        "bee-rollout ~/.claude/projects --by day --as text",
+        "bee-rollout ~/.local/share/opencode --replay --as text",
+        "bee-rollout ~/.claude/projects --by day --since 2026-05-01 --as text",
     ),
     exits={
         0: "every log was read to its end; usage that none recorded is null",
@@ -63,9 +72,13 @@ Long spelling: bee budget --measured --harness NAME --session ID --log FILE.""",
         Flag("FILE|DIR", "logs, or folders to search (default: standard input)", count="*", dest="files"),
         Flag("--session", "only the thread with this id", "ID"),
         Flag("--latest", "only the newest thread that worked in the root"),
-        Flag("--harness", "codex or claude (default: by content)", "NAME"),
-        Flag("--by", "break it down by turn, model, day or tool", "KEY", choices=("turn", "model", "day", "tool")),
-        Flag("--profile", "estimate a cost from this profile's prices in bee.toml", "NAME"),
+        Flag("--harness", "codex, claude, gemini or opencode (default: by content)", "NAME"),
+        Flag("--since", "only usage from then on, such as 2026-03-04T10:15 (UTC)", "TIME", first_moment),
+        Flag("--until", "only usage up to then; a date includes its whole day", "TIME", last_moment),
+        Flag("--by", "break it down by turn, model, day, tool or source", "KEY", choices=_BREAKDOWNS),
+        Flag("--replay", "say which commands' output Bee's hook would have shortened"),
+        Flag("--prices", "estimate a cost from each model's profile in bee.toml"),
+        Flag("--profile", "use this profile's prices (with --prices: for the other models)", "NAME"),
     ),
     spelling=Spelling(flags=(Flag("--log", "the log to read", "FILE"),), prepare=_prepare),
     run=_run,

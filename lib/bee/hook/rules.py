@@ -36,11 +36,11 @@ class Rules(Struct, frozen=True):
     # Without it, the answer has a made-up recall id.
     saves: bool = True
 
-    def condensed(self, command: str, output: BinaryIO, exit_code: int | None) -> str | None:
-        """The answer in place of this output, or None if it is to pass as it is."""
+    def condensed(self, command: str, output: BinaryIO, exit_code: int | None, is_cut: bool = False) -> str | None:
+        """The answer in place of this output, or None if it is to pass. `is_cut` is for a log's partial copy."""
         start = output.read(MOST_WHOLE_BYTES + 1)
         text = start.decode(errors="replace")
-        is_whole = len(start) <= MOST_WHOLE_BYTES and self._passes(text, exit_code)
+        is_whole = not is_cut and len(start) <= MOST_WHOLE_BYTES and self._passes(text, exit_code)
         if is_whole and units(text) <= (self.budget or RUN_BUDGET):
             return None
         is_asked = asks_to_see(command)

@@ -61,18 +61,18 @@ def _connect(path: str, or_copy: bool) -> Iterator[sqlite3.Connection]:
     elif or_copy:
         with _connect(IN_MEMORY, False) as copy:
             if os.path.exists(path):
-                with _read_only(path) as database:
+                with read_only(path) as database:
                     database.backup(copy)
             yield copy
     elif os.path.exists(path):
-        with _read_only(path) as database:
+        with read_only(path) as database:
             yield database
     else:
         raise ReadOnlyState("database-error", path)
 
 
 @contextmanager
-def _read_only(path: str) -> Iterator[sqlite3.Connection]:
+def read_only(path: str) -> Iterator[sqlite3.Connection]:
     """Readers register in the `-shm` file. Where none can be made, a writer elsewhere does not wait for this one."""
     from urllib.parse import quote
 

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import UNSET, Raw
 
+from bee.usage.codex_contents import CodexContents
 from bee.usage.codex_lines import (
     PLAIN_EVENTS,
     PLAIN_TYPES,
@@ -14,13 +15,11 @@ from bee.usage.codex_lines import (
     Line,
     Payload,
     Usage,
-    note_tool_item,
     rate_limits_in,
     running_total_in,
     uuid7_time,
 )
-from bee.usage.ledger import day_of
-from bee.usage.log import Log, text_or_none
+from bee.usage.log import Interest, LineLog, text_or_none
 from bee.usage.records import LatestResponse
 from bee.usage.snapshots import RunningCounter, fingerprint
 
@@ -35,20 +34,20 @@ def _nested(value: object, *keys: str) -> object:
     return value
 
 
-class CodexLog(Log):
+class CodexLog(LineLog):
     """Snapshots count until the thread's first usage record, and records from there on."""
 
     harness = "codex"
     decoder = msgspec.json.Decoder(Line)
-    # Past thirty attributes in its dictionary, CPython finds each of an object's more slowly.
     __slots__ = (
-        "_context_from_record", "_copies_parent", "_counter", "_fingerprints", "_has_meta", "_inheriting",
+        "_context_from_record", "_copies_parent", "_counter", "_fingerprints", "_has_meta", "_inheriting", "_items",
         "_latest_info", "_latest_record", "_limits", "_marked", "_records", "_snapshot_rows",
         "_snapshots_since_records", "_turn", "_turns", "forked_from",
     )  # fmt: skip
 
-    def __init__(self, path: str, with_tools: bool = False) -> None:
-        super().__init__(path, with_tools)
+    def __init__(self, path: str, interest: Interest) -> None:
+        super().__init__(path, interest)
+        self._items = CodexContents(self.contents) if self.contents else None
         self.forked_from: str | None = None
         # The fingerprint of every snapshot that moved the counter. The last of them are the ledger's first rows.
         self._fingerprints = array("q")
@@ -75,7 +74,7 @@ class CodexLog(Log):
         return self._inheriting and self._copies_parent and self._snapshot_rows > 0
 
     def _take(self, lines: Iterable[tuple[int, bytes]]) -> None:
-        decode_line, with_tools = self.decoder.decode, self.tools is not None
+        decode_line, items = self.decoder.decode, self._items
         for number, data in lines:
             try:
                 line = decode_line(data)
@@ -83,7 +82,9 @@ class CodexLog(Log):
                 self._salvage(number, data)
                 continue
             kind = line.type
-            if kind == "response_item" and not with_tools:
+            if items:
+                items.note(self._fields(number, data), number)
+            if kind == "response_item":
                 continue
             payload = line.payload or _NO_PAYLOAD
             if kind == "event_msg":
@@ -93,8 +94,6 @@ class CodexLog(Log):
                     self._event(payload, number, data)
             elif kind == "token_usage_record":
                 self._record(payload, line.timestamp, number)
-            elif kind == "response_item":
-                self._item(payload.type, number, data)
             else:
                 self._other(line, payload, number, data)
 
@@ -105,10 +104,6 @@ class CodexLog(Log):
         """In logs without an envelope, the whole line."""
         fields = self._fields(number, data)
         return dict(fields.get("payload") or fields)
-
-    def _item(self, kind: str | None, number: int, data: bytes) -> None:
-        if self.tools and kind and kind.endswith(("_call", "_output")) and (item := self._payload(number, data)):
-            note_tool_item(self.tools, item | {"type": kind}, number)
 
     def _event(self, payload: Payload, number: int, data: bytes) -> None:
         if payload.type not in ("task_started", "turn_started"):
@@ -124,8 +119,8 @@ class CodexLog(Log):
         self.ledger.truncate(0)
         self._snapshot_rows = 0
         self.compactions, self.lower_bound = 0, False
-        if self.tools and self._marked:
-            self.tools.outputs.clear()
+        if self._items and self._marked:
+            self._items.forget_inherited()
 
     def _other(self, line: Line, payload: Payload, number: int, data: bytes) -> None:
         if line.type == "turn_context":
@@ -144,7 +139,7 @@ class CodexLog(Log):
                 self.holds_other_threads |= self._payload(number, data).get("id") != self.id
         elif line.payload is None and line.type in _BARE_TYPES and b'_tokens"' not in data:
             # Before there was an envelope, items stood bare.
-            self._item(line.type, number, data)
+            pass
         elif line.type not in PLAIN_TYPES:
             self._unknown(number, data)
 
@@ -185,7 +180,9 @@ class CodexLog(Log):
                 return
             self._fingerprints.append(mark := fingerprint(now))
             self._snapshot_rows += 1
-            self.ledger.add(hash((time, mark)), (self._turn, self.model, day_of(time), "snapshot"), spent.figures())
+            self.ledger.add(
+                hash((time, mark)), (self._turn, self.model, self.day_of(time), "snapshot"), spent.figures()
+            )
 
     def _record(self, payload: Payload, time: str | None, number: int) -> None:
         spent, key = payload.usage, payload.response_id
@@ -202,7 +199,7 @@ class CodexLog(Log):
         if not self._records:
             self._first_record(spent, turn)
         self._records.add(mark)
-        self.ledger.add(mark, (turn, self.model, day_of(time), "response"), spent.figures())
+        self.ledger.add(mark, (turn, self.model, self.day_of(time), "response"), spent.figures())
         self._latest_record, self._context_from_record = payload, True
 
     def _first_record(self, spent: Usage, turn: str | None) -> None:

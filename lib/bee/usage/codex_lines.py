@@ -1,17 +1,13 @@
 """The shapes of a Codex rollout's lines."""
 
 import re
-from contextlib import suppress
-from typing import Any
 
 import msgspec
 from msgspec import UNSET, Raw, Struct, UnsetType
 
-from bee.stream.entries import decode
 from bee.usage.ledger import UNKNOWN, Figures
 from bee.usage.log import Amount
 from bee.usage.records import Basis, RateLimit, Snapshot, Tokens
-from bee.usage.tools import ToolCalls, text_in
 
 # Types that hold no usage, or only a copy of it.
 PLAIN_TYPES = frozenset(
@@ -24,8 +20,6 @@ PLAIN_EVENTS = frozenset(
     thread_goal_updated exec_command_end patch_apply_end mcp_tool_call_end web_search_end context_compacted
     entered_review_mode exited_review_mode error""".split()  # noqa: SIM905
 )
-# What Codex puts around a command's output, and is never the same twice.
-_VOLATILE_HEADER = r"(?:(?:Chunk ID|Wall time|Exit code): .*\n)+"
 
 
 class Usage(Struct, gc=False):
@@ -121,28 +115,3 @@ def running_total_in(raw: Raw) -> Tokens | None:
 def uuid7_time(identifier: str | None) -> int | None:
     found = re.match(r"(?i)([0-9a-f]{8})-([0-9a-f]{4})-7", identifier or "")
     return int(found[1] + found[2], 16) if found else None
-
-
-def _steady(text: str) -> str:
-    if text.startswith('{"output":'):
-        return text.rpartition('"duration_seconds"')[0] or text
-    header = re.match(_VOLATILE_HEADER, text)
-    return text[header.end() :] if header else text
-
-
-def note_tool_item(tools: ToolCalls, item: dict[str, Any], line: int) -> None:
-    """A `response_item` that is a tool's call or output."""
-    kind, call_id = item["type"], item.get("call_id") or item.get("id")
-    if kind.endswith("_output"):
-        text = text_in(item["output"]) if "output" in item else msgspec.json.encode(item.get("tools", [])).decode()
-        tools.output(call_id, text, line, _steady(text))
-        return
-    arguments = item.get("arguments", item.get("input", item.get("action")))
-    if "arguments" in item and isinstance(arguments, str):
-        with suppress(ValueError, RecursionError):
-            arguments = decode(arguments.encode())
-    name = item.get("name") or kind.removesuffix("_call")
-    tools.call(call_id, f"{item['namespace']}.{name}" if item.get("namespace") else name, arguments)
-    if kind == "web_search_call":
-        # Its results are never logged.
-        tools.output(call_id, "", line)

@@ -3,19 +3,23 @@
 import io
 import os
 import re
+from collections.abc import Callable
 from functools import partial
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
+from bee.stream.entries import decode
 from bee.stream.inputs import MAX_LINE_BYTES, Input
 from bee.stream.problems import BeeError
 from bee.usage.claude import ClaudeLog
 from bee.usage.codex import CodexLog
 from bee.usage.forked import can_fork, forked
-from bee.usage.log import Log
+from bee.usage.gemini import GeminiLog
+from bee.usage.log import Interest, LineLog, Log
+from bee.usage.opencode import exported_session, stored_sessions
 from bee.usage.zstd import MAGIC, Unpacker
 
-HARNESSES: dict[str, type[Log]] = {"codex": CodexLog, "claude": ClaudeLog}
-
+_LINE_LOGS: dict[str, type[LineLog]] = {"codex": CodexLog, "claude": ClaudeLog, "gemini": GeminiLog}
+_SQLITE = b"SQLite format 3\0"
 _HEAD_BYTES = 1 << 17
 _SKIMMED_BYTES = 1 << 15
 # One emoji makes a decoded block four times as large, and larger blocks then fragment the heap.
@@ -24,12 +28,20 @@ _RAW_BLOCK_BYTES = 1 << 18
 _WORTH_A_CORE = 1 << 23
 # Quotes within strings are escaped, so these match only a line's own keys.
 _SIGNS = (
-    r'(?P<codex>"type": ?"(?:session_meta|turn_context|response_item|event_msg|token_usage_record)"'
+    r'(?P<gemini>"projectHash": ?"|"type": ?"gemini"|\{"\$set":)'
+    r'|(?P<opencode>"info": ?\{\s*"id": ?"ses_)'
+    r'|(?P<codex>"type": ?"(?:session_meta|turn_context|response_item|event_msg|token_usage_record)"'
     r'|"record_type": ?"state"|"payload": ?\{"base_instructions")'
     r'|(?P<claude>"(?:parentUuid|leafUuid|isSidechain)": ?'
     r'|"type": ?"(?:user|assistant|permission-mode|queue-operation|file-history-snapshot)")'
 )
-_LOG_NAME = r"(?i)(rollout-.*|agent-\w+|[0-9a-f-]{36})\.jsonl(\.zst)?"
+_DATABASE_NAME = r"(?i)opencode[\w.-]*\.db"
+_LOG_NAME = (
+    r"(?i:(rollout-.*|agent-\w+|[0-9a-f-]{36})\.jsonl(\.zst)?|calls\.jsonl\.record|session-\d{4}-.*\.jsonl?)"
+    r"|opencode\.db"
+)
+# A document that is spread over lines.
+_DOCUMENT = r"\s*\{\s*\n"
 
 
 def named_like_log(path: str) -> bool:
@@ -49,47 +61,84 @@ def _harness_in(head: str) -> str | None:
 
 def looks_like_log(source: Input, harness: str | None) -> bool:
     """For a file in a folder. One that is empty or damaged is known by its name."""
+    if source.peek(len(_SQLITE)) == _SQLITE:
+        # Its tables may all be in its write-ahead log, and other programs' databases are not to be opened.
+        return harness in (None, "opencode") and bool(re.fullmatch(_DATABASE_NAME, os.path.basename(source.path)))
     head = _head(source).lstrip()
     is_lines = source.path.lower().endswith((".jsonl", ".jsonl.zst"))
-    found = _harness_in(head) if is_lines or head.startswith('{"') else None
-    if found:
+    found = _harness_in(head) if is_lines or head.startswith("{") else None
+    if found and (found in ("gemini", "opencode") or is_lines or head.startswith('{"')):
         return harness in (None, found)
     return named_like_log(source.path) or (is_lines and not head)
 
 
-def _new_log(source: Input, harness: str | None, with_tools: bool) -> Log:
-    head = _head(source)
-    found = _harness_in(head)
-    if found and harness not in (None, found):
-        raise source.fault("wrong-harness", f"this is a {found} log, not a {harness} one; correct --harness")
+def _harness_of(source: Input, head: str, wanted: str | None) -> str:
+    found = "opencode" if source.peek(len(_SQLITE)) == _SQLITE else _harness_in(head)
+    if found and wanted not in (None, found):
+        raise source.fault("wrong-harness", f"this is a {found} log, not a {wanted} one; correct --harness")
     if found:
-        return HARNESSES[found](source.path, with_tools)
+        return found
     if source.peek(len(MAGIC)) == MAGIC and not head:
         raise _damaged_archive(source)
     if not head.strip():
         raise source.fault("empty-input", "the log is empty; check that the agent has written it")
     if '"thread.started"' in head:
         raise source.fault("unsupported", "this is `codex exec --json` output; give the thread's rollout file")
-    raise source.fault("unsupported", "neither a Codex rollout nor a Claude Code transcript; name one")
+    raise source.fault("unsupported", "not a log of Codex, Claude Code, Gemini CLI or opencode; name one")
 
 
 def _damaged_archive(source: Input) -> BeeError:
     return source.fault("damaged-archive", "the zstd data is cut off or damaged; copy the log again")
 
 
-def read_log(source: Input, harness: str | None = None, *, with_tools: bool = False, head_only: bool = False) -> Log:
-    """What was read before a fault is kept, with the fault in `faults`. `head_only` reads just whose log it is."""
-    log = _new_log(source, harness, with_tools)
+def read_logs(source: Input, harness: str | None, interest: Interest, head_only: bool = False) -> list[Log]:
+    """What was read before a fault is kept, with the fault in `faults`. `head_only` reads just whose logs they are."""
+    head = _head(source)
+    found = _harness_of(source, head, harness)
+    if source.peek(len(_SQLITE)) == _SQLITE:
+        return _read_database(source, interest, head_only)
+    if found == "opencode":
+        return [exported_session(source.path, interest, _document(source))]
+    log = _LINE_LOGS[found](source.path, interest)
+    if isinstance(log, GeminiLog) and re.match(_DOCUMENT, head):
+        log.take_record(_document(source), None)
+        log.finish()
+        return [log]
     if not head_only and source.location and _is_large_and_plain(source) and can_fork():
         if _counted_on_two_cores(log, source, source.location):
-            return log
-        log = type(log)(source.path, with_tools)
-    return _count(log, source, head_only)
+            return [log]
+        log = type(log)(source.path, interest)
+    return [_count(log, source, head_only)]
 
 
-def _count(log: Log, source: Input, head_only: bool = False) -> Log:
+def _read_database(source: Input, interest: Interest, head_only: bool) -> list[Log]:
+    if not (source.location and os.path.isfile(source.location)):
+        raise source.fault("unsupported", "a database cannot be read from a pipe; name its file")
+    # Hashed, but not read past its end: the write-ahead log is part of it, so an equal file is not yet a copy.
+    while not head_only and source.size < source.expected_size and source.read():
+        pass
+    return stored_sessions(source.location, source.path, interest, head_only)
+
+
+def _document(source: Input) -> dict[str, Any]:
+    # Damage shows when the text is parsed.
+    _unpack(source, lambda: None)
+    try:
+        document = decode(source.text().encode())
+    except (ValueError, RecursionError):
+        document = None
+    if not isinstance(document, dict):
+        raise source.fault("damaged-document", "not one whole JSON object; copy or export the session again")
+    return document
+
+
+def _unpack(source: Input, on_damage: Callable[[], None]) -> None:
     if source.peek(len(MAGIC)) == MAGIC:
-        source.decompress(lambda packed: Unpacker(packed, lambda: log.note(_damaged_archive(source))))
+        source.decompress(lambda packed: Unpacker(packed, on_damage))
+
+
+def _count(log: LineLog, source: Input, head_only: bool) -> Log:
+    _unpack(source, lambda: log.note(_damaged_archive(source)))
     try:
         for block in source.line_blocks(_SKIMMED_BYTES if head_only else _BLOCK_BYTES, log.note):
             log.feed(io.BytesIO(block).readlines())
@@ -106,7 +155,7 @@ def _is_large_and_plain(source: Input) -> bool:
     return is_large and source.encoding is None and source.peek(1) == b"{"
 
 
-def _counted_on_two_cores(log: Log, source: Input, location: str) -> bool:
+def _counted_on_two_cores(log: LineLog, source: Input, location: str) -> bool:
     """This core counts the file while another decodes and hashes it. If that fails, `source` is still unread."""
     try:
         with forked(partial(_checked_sha256, source, location)) as answer, open(location, "rb") as file:
@@ -123,7 +172,7 @@ def _counted_on_two_cores(log: Log, source: Input, location: str) -> bool:
     return True
 
 
-def _feed_to_line_end(log: Log, source: Input, block: bytes, file: BinaryIO) -> bool:
+def _feed_to_line_end(log: LineLog, source: Input, block: bytes, file: BinaryIO) -> bool:
     """The block and the rest of its last line, unless that is too long. Joined first, all would be copied again."""
     lines, rest = io.BytesIO(block).readlines(), b"" if block.endswith(b"\n") else file.readline(MAX_LINE_BYTES)
     if len(lines[-1]) + len(rest) >= MAX_LINE_BYTES:

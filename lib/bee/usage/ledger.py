@@ -2,8 +2,6 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
-from functools import cache
 from typing import Literal
 
 from msgspec import Struct
@@ -34,24 +32,6 @@ class Spend(Struct, gc=False):
     written: int
     output: int | None
     reasoning: int | None
-
-
-def moment_of(timestamp: str | None) -> datetime | None:
-    try:
-        moment = datetime.fromisoformat(timestamp or "")
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
-        return None
-
-
-@cache
-def _day(timestamp: str | None) -> str | None:
-    moment = moment_of(timestamp)
-    return moment.date().isoformat() if moment else None
-
-
-def day_of(timestamp: str | None) -> str | None:
-    return _day(timestamp[:10] if timestamp and timestamp[-1] == "Z" else timestamp)
 
 
 class Ledger:
@@ -88,10 +68,10 @@ class Ledger:
         del self.marks[rows:], self._cells[rows * _WIDTH :]
         self._spends = None
 
-    def standing(self, row: int) -> tuple[bool, int]:
+    def standing(self, row: int) -> tuple[bool, int, int]:
         """Of two sightings of a request the higher counts: the main chain's, then that with the larger output."""
         start = row * _WIDTH
-        return self._by_number[self._cells[start]][3] != "sidechain", self._cells[start + 4]
+        return self._by_number[self._cells[start]][3] != "sidechain", self._cells[start + 4], self._cells[start + 5]
 
     def keep(self, wanted: Iterable[bool]) -> None:
         marks, cells = self.marks, self._cells

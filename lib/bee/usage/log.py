@@ -1,33 +1,52 @@
-"""What is remembered of one log, and what the readers of both harnesses share."""
+"""What is remembered of one thread's log, and what the readers of JSON lines share."""
 
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Annotated, Any, ClassVar
 
 import msgspec
-from msgspec import Meta
+from msgspec import Meta, Struct
 
+from bee.files.tree import is_inside
 from bee.stream.entries import decode, encode
 from bee.stream.problems import BeeError
-from bee.usage.ledger import Ledger, Spend
-from bee.usage.records import Harness, History, RateLimit, Response
-from bee.usage.tools import ToolCalls
+from bee.usage.contents import Contents, Execution, Outcome
+from bee.usage.ledger import Ledger, Spend, tokens_of
+from bee.usage.period import Period, day_of
+from bee.usage.records import Harness, History, LatestResponse, RateLimit, Response
+from bee.usage.unknown import spent_figures
 
 Amount = Annotated[int, Meta(ge=0, le=10**15)]
-_USAGE_FIELD = rb'(?:[uU]sage|_tokens|Tokens)"\s*:\s*[\d{]'
+_TIMESTAMP = rb'"timestamp": ?"([^"]+)"'
 
 
 def text_or_none(value: object) -> str | None:
     return value if isinstance(value, str) and value else None
 
 
+class Interest(Struct, frozen=True):
+    """What is wanted of the logs besides their usage."""
+
+    period: Period | None = None
+    contents: bool = False
+    # Takes the harness, a command's execution, and the size of what the model got.
+    replay: Callable[[str, Execution, int], Outcome] | None = None
+    # The ids of the threads to read, where a file holds many. None is all of them.
+    threads: frozenset[str | None] | None = None
+
+
 class Log:
-    """Takes a log's lines in blocks. A subclass knows one harness."""
+    """A subclass knows one harness."""
 
     harness: ClassVar[Harness]
-    decoder: ClassVar["msgspec.json.Decoder[Any]"]
+    # Whether a request keeps its mark when it is copied into another thread's log.
+    has_shared_marks: ClassVar[bool] = False
+    # Past thirty attributes in its dictionary, CPython finds each of an object's more slowly.
+    __slots__ = ("__dict__", "contents", "day_of", "ended_at", "period")
 
-    def __init__(self, path: str, with_tools: bool = False) -> None:
+    def __init__(self, path: str, interest: Interest) -> None:
         self.path = path
         self.id: str | None = None
         self.parent_id: str | None = None
@@ -35,6 +54,7 @@ class Log:
         self.is_subagent = False
         self.cwd: str | None = None
         self.started_at: str | None = None
+        self.ended_at: str | None = None
         self.model: str | None = None
         # The thread's own requests. Those that another log holds too are later taken out.
         self.ledger = Ledger()
@@ -52,7 +72,52 @@ class Log:
         self.unknown_records = 0
         self.damaged_lines = 0
         self.faults: dict[str, BeeError] = {}
-        self.tools = ToolCalls(path) if with_tools else None
+        self.period = interest.period
+        self.day_of = interest.period.day_of if interest.period else day_of
+        replay = partial(interest.replay, self.harness) if interest.replay else None
+        self.contents = Contents(path, interest.period, replay) if interest.contents else None
+
+    def worked_in(self, root: str) -> bool:
+        cwd = self.cwd or ""
+        return os.path.isabs(cwd) and "\0" not in cwd and is_inside(root, os.path.realpath(cwd))
+
+    def fault(self, code: str, message: str, line: int | None = None) -> None:
+        """Only the first of each kind is kept."""
+        if code not in self.faults:
+            self.faults[code] = BeeError(code, message, self.path, line)
+
+    def note(self, error: BeeError) -> None:
+        self.faults.setdefault(error.issue.code, error)
+
+    def _unknown_record(self, fields: object, number: int | None) -> None:
+        if spent_figures(fields):
+            self._unknown_usage(number)
+        else:
+            self.unknown_records += 1
+
+    def _unknown_usage(self, number: int | None) -> None:
+        self.fault("unknown-usage", "usage of an unknown shape is not counted; a newer Bee may read it", number)
+
+    def _sum_responses(self, last_row: int | None, row_in_context: int | None) -> None:
+        """For a harness that logs the usage of each response, and no counter."""
+        self.responses = self.ledger.spends()
+        self.has_usage = bool(self.responses)
+        if last_row is not None:
+            self.last_response = self.ledger.spend_of(last_row)
+            self.response.latest = LatestResponse(None, tokens_of([self.last_response]))
+        if row_in_context is not None:
+            self.context_tokens = tokens_of([self.ledger.spend_of(row_in_context)]).total
+            self.context_estimated = False
+
+
+class LineLog(Log):
+    """Takes a log's lines in blocks."""
+
+    decoder: ClassVar["msgspec.json.Decoder[Any]"]
+    __slots__ = ("_next_line",)
+
+    def __init__(self, path: str, interest: Interest) -> None:
+        super().__init__(path, interest)
         self._next_line = 1
 
     @property
@@ -63,17 +128,12 @@ class Log:
     def feed(self, lines: list[bytes]) -> None:
         self._take(enumerate(lines, self._next_line))
         self._next_line += len(lines)
+        if self.period:
+            stamps = (found[1] for line in reversed(lines) if (found := re.search(_TIMESTAMP, line)))
+            self.ended_at = next(stamps, b"").decode(errors="replace") or self.ended_at
 
     def finish(self) -> None:
         raise NotImplementedError
-
-    def fault(self, code: str, message: str, line: int | None = None) -> None:
-        """Only the first of each kind is kept."""
-        if code not in self.faults:
-            self.faults[code] = BeeError(code, message, self.path, line)
-
-    def note(self, error: BeeError) -> None:
-        self.faults.setdefault(error.issue.code, error)
 
     def _take(self, lines: Iterable[tuple[int, bytes]]) -> None:
         raise NotImplementedError
@@ -107,7 +167,7 @@ class Log:
             if self._is_usage_record(fields):
                 self._unknown_usage(number)
             else:
-                self._unknown(number, line)
+                self._unknown_record(fields, number)
         else:
             self._take([(number, mended)])
 
@@ -121,10 +181,5 @@ class Log:
             self.fault("torn-line", "the last line is cut off; run again once the agent has written it", number)
 
     def _unknown(self, number: int, line: bytes) -> None:
-        if re.search(_USAGE_FIELD, line):
-            self._unknown_usage(number)
-        else:
-            self.unknown_records += 1
-
-    def _unknown_usage(self, number: int | None) -> None:
-        self.fault("unknown-usage", "usage of an unknown shape is not counted; a newer Bee may read it", number)
+        may_hold_usage = b"oken" in line or b"sage" in line
+        self._unknown_record(self._fields(number, line) if may_hold_usage else None, number)

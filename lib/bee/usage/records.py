@@ -9,11 +9,12 @@ from bee.stream.records import Count, LineNumber, Record
 from bee.stream.summary import Summary
 from bee.stream.units import counted
 
-Harness = Literal["codex", "claude"]
+Harness = Literal["codex", "claude", "gemini", "opencode"]
 Basis = Literal["reported", "context_estimate", "context_window_synthesis", "history_with_estimated_baseline"]
 UsageStream = Literal["response", "history", "mixed"]
 Grouping = Literal["turn", "model", "day"]
 AttributionKind = Literal["tool", "repeat", "output", "command"]
+Source = Literal["instructions", "user", "model", "toolCalls", "toolOutput"]
 
 
 class Tokens(Struct, rename="camel"):
@@ -198,6 +199,71 @@ class Attribution(Record, tag="attribution"):
         return f"{'characters':>12} est. tokens  calls  {_HEADINGS[self.kind]}\n{self.describe()}"
 
 
+class ContextShare(Record, tag="context-share"):
+    """The text that one source put into the context, as far as the logs hold it. Each piece counts once."""
+
+    source: Source
+    characters: Count
+    estimated_tokens: Count
+    percent: float
+
+    plural = "contextShares"
+    preformatted = True
+
+    def describe(self) -> str:
+        name = self.source.replace("toolCalls", "tool calls").replace("toolOutput", "tool output")
+        return f"{self.characters:>12,} {self.estimated_tokens:>11,} {self.percent:>5.1f}%  {name}"
+
+    def as_text(self, previous: Record | None) -> str:
+        heading = f"{'characters':>12} est. tokens  share  context by source\n"
+        return heading * (not isinstance(previous, ContextShare)) + self.describe()
+
+
+class Replay(Record, tag="replay"):
+    """The runs of one command that Bee's hook would have changed, or that failed and were cut by the client.
+
+    `characters` is what the model really got.
+    """
+
+    command: str
+    calls: Count
+    characters: Count
+    characters_with_bee: Count
+    cut_failures: Count
+
+    plural = "replays"
+    shortenable = ("command",)
+    preformatted = True
+
+    def describe(self) -> str:
+        sizes = f"{self.characters:>12,} {self.characters_with_bee:>11,}"
+        return f"{sizes} {self.calls:>6,} {self.cut_failures:>13,}  {self.command}"
+
+    def as_text(self, previous: Record | None) -> str:
+        heading = f"{'characters':>12}    with Bee  calls  cut failures  command\n"
+        return heading * (not isinstance(previous, Replay)) + self.describe()
+
+
+class ReplayCounts(Struct, rename="camel"):
+    """Over the shell commands that ended in the logs. This is no bill: an agent that reads less may ask more."""
+
+    commands: Count = 0
+    shortened: Count = 0
+    lengthened: Count = 0
+    characters: Count = 0
+    characters_with_bee: Count = 0
+    failures: Count = 0
+    cut_failures: Count = 0
+
+    def describe(self) -> str:
+        if not self.commands:
+            return "no shell command to replay"
+        longer = f" and lengthened {self.lengthened:,}" * bool(self.lengthened)
+        changed = f"Bee would have shortened {self.shortened:,} of {counted(self.commands, 'command')}{longer}"
+        sizes = f"{self.characters_with_bee:,} characters in place of {self.characters:,}"
+        return f"{changed}: {sizes}; the client cut {self.cut_failures:,} of {counted(self.failures, 'failure')}"
+
+
 class RolloutCounts(Struct, rename="camel"):
     threads: Count = 0
     without_usage: Count = 0
@@ -215,11 +281,18 @@ class RolloutSummary(Summary):
     cost: None = None
     estimated_cost: float | UnsetType | None = UNSET
     currency: str | UnsetType = UNSET
+    since: str | UnsetType = UNSET
+    until: str | UnsetType = UNSET
+    replay: ReplayCounts | UnsetType = UNSET
 
-    records = (Thread, Breakdown, Attribution)
+    records = (Thread, Breakdown, Attribution, ContextShare, Replay)
 
     def describe(self) -> str:
+        return self._usage() + (f"; {self.replay.describe()}" if self.replay else "")
+
+    def _usage(self) -> str:
         threads = counted(self.counts.threads, "thread")
+        threads += f" since {self.since}" * bool(self.since) + f" until {self.until}" * bool(self.until)
         if self.consumed is None:
             return f"{threads}, usage unknown"
         total = f"{'at least ' * self.consumed.lower_bound}{self.consumed.total:,}"

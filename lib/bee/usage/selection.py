@@ -4,14 +4,15 @@ import os
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from msgspec.structs import replace
+
 from bee.files.discovery import ReportSearch
-from bee.files.tree import is_inside
 from bee.stream.context import Context
 from bee.stream.inputs import Input
 from bee.usage.codex import CodexLog
-from bee.usage.formats import looks_like_log, named_like_log, read_log
-from bee.usage.ledger import moment_of
-from bee.usage.log import Log
+from bee.usage.formats import looks_like_log, named_like_log, read_logs
+from bee.usage.log import Interest, Log
+from bee.usage.period import moment_of
 
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
@@ -23,14 +24,14 @@ def start_of(log: Log) -> datetime:
 class LogSearch:
     """Reads logs; when one thread is wanted, no more of the others than says whose they are."""
 
-    def __init__(self, context: Context, harness: str | None, with_tools: bool) -> None:
-        self._context, self._harness, self._with_tools = context, harness, with_tools
+    def __init__(self, context: Context, harness: str | None, interest: Interest) -> None:
+        self._context, self._harness, self._interest = context, harness, interest
         self._unread: dict[Log, str] = {}
 
     def find(self, paths: Sequence[str], session: str | None, latest: bool) -> list[Log]:
         context, selecting = self._context, session is not None or latest
         listed, issues = len(context.inputs), context.issue_count
-        found = self._over(paths, head_only=selecting)
+        found = self._over(paths, self._interest, head_only=selecting)
         logs = found
         if selecting:
             skimmed = {log.path for log in self._unread}
@@ -46,24 +47,26 @@ class LogSearch:
                     log.fault("parent-needed", "its parent's log is damaged, so inherited usage may be counted")
         return logs
 
-    def _over(self, paths: Sequence[str], head_only: bool) -> list[Log]:
-        def read(source: Input) -> Log:
+    def _over(self, paths: Sequence[str], interest: Interest, head_only: bool) -> list[Log]:
+        def read(source: Input) -> list[Log]:
             # A pipe cannot be read twice.
-            again = head_only and source.location and os.path.isfile(source.location)
-            log = read_log(source, self._harness, with_tools=self._with_tools, head_only=bool(again))
-            if again and source.location:
-                self._unread[log] = source.location
-            return log
+            if not (head_only and source.location and os.path.isfile(source.location)):
+                return read_logs(source, self._harness, interest)
+            logs = read_logs(source, self._harness, Interest(), head_only=True)
+            self._unread |= dict.fromkeys(logs, source.location)
+            return logs
 
         def recognises(source: Input) -> bool:
             return looks_like_log(source, self._harness)
 
         noun = f"{self._harness or 'agent'} log"
-        return list(ReportSearch(self._context, noun, read, recognises, named_like_log).over(paths))
+        search = ReportSearch(self._context, noun, read, recognises, named_like_log)
+        return [log for logs in search.over(paths) for log in logs]
 
     def _whole(self, logs: list[Log]) -> list[Log]:
-        files = [self._unread[log] for log in logs if log in self._unread]
-        return [log for log in logs if log not in self._unread] + (self._over(files, False) if files else [])
+        files = list(dict.fromkeys(self._unread[log] for log in logs if log in self._unread))
+        interest = replace(self._interest, threads=frozenset(log.id for log in logs))
+        return [log for log in logs if log not in self._unread] + (self._over(files, interest, False) if files else [])
 
     def _of_session(self, logs: list[Log], session: str) -> list[Log]:
         chosen = [log for log in logs if log.id and log.id.lower() == session.lower()]
@@ -76,14 +79,10 @@ class LogSearch:
 
     def _newest(self, logs: list[Log]) -> list[Log]:
         root = self._context.root
-        here = [log for log in logs if log.cwd and _worked_in(root, log.cwd)]
+        here = [log for log in logs if log.worked_in(root)]
         if not here:
             self._context.issue("no-thread", f"none of these threads worked in {root}; check --root")
             return []
         # A sub-agent starts after the thread that a person would ask about.
         newest = max(here, key=lambda log: (not log.is_subagent, start_of(log), log.path))
         return [log for log in logs if log is newest or (log.id and log.id == newest.id)]
-
-
-def _worked_in(root: str, cwd: str) -> bool:
-    return os.path.isabs(cwd) and "\0" not in cwd and is_inside(root, os.path.realpath(cwd))
