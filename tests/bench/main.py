@@ -32,10 +32,14 @@ def cells(row, scale):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("subjects", nargs="*", help=f"some of {', '.join(SUBJECTS)} (default: all)")
+    parser.add_argument("subjects", nargs="*", help=f"characters, or some of {', '.join(SUBJECTS)} (default: all)")
     parser.add_argument("--scale", type=int, action="append", help="default: 1 and 10")
     options = parser.parse_args()
     compileall.compile_dir(CHECKOUT / "lib", quiet=1)
+    if options.subjects in ([], ["characters"]):
+        print(*characters.table(Bench("characters", 1)), "", sep="\n")
+    if options.subjects == ["characters"]:
+        return 0
     print("| Job | Size | Bee | Peer | Bee ÷ peer | Goal |\n|---|---|---|---|---|---|")
     complete = True
     for subject in options.subjects or SUBJECTS:
@@ -49,8 +53,6 @@ def main():
                 print(f"| {subject} | {scale}× | not measured | {error} | | |", flush=True)
             finally:
                 shutil.rmtree(bench.folder)
-    if not options.subjects:
-        print("", *characters.table(Bench("characters", 1)), sep="\n")
     return 0 if complete else 1
 
 

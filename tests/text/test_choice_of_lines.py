@@ -73,3 +73,25 @@ def test_escapes_go_as_on_a_terminal():
 def test_a_shortened_line_shows_where():
     text = shown(["a" * 3000, "b" * 3000 + " fatal: lost " + "c" * 3000])
     assert "aaa…\n" in text and "bbb … bbb" in text and "fatal: lost" in text and "ccc…\n" in text
+
+
+def failing_step(*lines):
+    return ["##[group]Run ./check", *lines, "##[error]Process completed with exit code 1."]
+
+
+def test_colour_codes_that_are_spelled_out_hide_no_error():
+    error = "  ^[[96mcart.ts^[[0m:^[[93m5^[[0m:^[[93m6^[[0m - ^[[91merror^[[0m^[[90m TS6196: ^[[0m'Till' is never used."
+    assert "'Till' is never used" in shown(failing_step(*NOISE, error, *CHATTER))
+
+
+def test_what_passing_tests_log_gives_way_to_the_failure():
+    def go_test(name, outcome, *said):
+        return [
+            f"=== RUN   Test{name}",
+            *(f"    cart_test.go:7: {it}" for it in said),
+            f"--- {outcome}: Test{name} (0.00s)",
+        ]
+
+    passing = [line for word in WORDS for line in go_test(word, "PASS", f"FATAL {word} is handled")]
+    text = shown(failing_step(*go_test("Sum", "FAIL", "got 3, want 4"), *passing * 3, "FAIL", "FAIL\tshop\t0.1s"))
+    assert "got 3, want 4" in text and "is handled" not in text

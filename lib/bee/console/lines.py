@@ -7,6 +7,7 @@ from functools import cache
 from msgspec import Struct
 
 from bee.stream.forms import without_colour
+from bee.text.alarms import without_spelled_colour
 from bee.text.terminal import without_escapes
 
 # A reader sees no more of one line than this.
@@ -37,9 +38,7 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
 
 
 def _decoded(raw: bytes) -> str:
-    text = without_escapes(raw.decode(errors="replace"))
-    # `gh run view --log` spells the escapes out.
-    return re.sub(r"\^\[\[[0-9;]*[mK]", "", text) if "^[[" in text else text
+    return without_spelled_colour(without_escapes(raw.decode(errors="replace")))
 
 
 def clean(raw: bytes) -> tuple[str, str, str]:

@@ -195,7 +195,14 @@ class Reading:
     def lines_in_place(self, records: Sequence[object], succeeded: bool | None) -> list[Line]:
         """All lines by their worth, to which it adds that a reader knows one to tell a failure."""
         told = [line for lines, _ in self._evidence(records) for line in lines] if self.account.failures else []
-        return ranked(self.excerpt, told=self._lines(told), succeeded=succeeded)
+        spans = [range(first, last + 1) for first, last in self.account.evidence] if told else [range(1 << 62)]
+
+        def is_routine(line: Line) -> bool:
+            """What a runner shows indented under a test that did not fail."""
+            is_logged = line.taken and line.in_run and line.words()[:1].isspace()
+            return is_logged and all(line.number not in span for span in spans)
+
+        return ranked(self.excerpt, told=self._lines(told), is_said=is_routine, succeeded=succeeded)
 
     def _evidence(self, records: Sequence[object]) -> list[tuple[Evidence, Evidence]]:
         evidence = []

@@ -11,7 +11,7 @@ _HINTS = (
     b"unable", b"invalid", b"expected", b"missing", b"conflict", b"illegal", b"\xe2\x9c", b"\xe2\x9d\x8c",
 )  # fmt: skip
 _CERTAIN = (
-    r"(?i:\b(?:error|fatal|panic|exception|failure|failed)(?:\[\w+\]| [a-z]*\d+)?(?::(?!:)| at (?=\S*[\d/.]|line ))"
+    r"(?i:\b(?:error|fatal|panic|exception|failure|failed)(?:\[\w+\]| +[a-z]*\d+)?(?::(?!:)| at (?=\S*[\d/.]|line ))"
     r"|\[error\]|\bpanicked\b|segmentation fault|undefined reference|command not found|\bassertion\b.{0,100} failed"
     r"|\blevel\W{1,3}(?:error|fatal))"
     r"|\b(?:ERROR|FAIL|FAILED|FAILURE|FATAL|CRITICAL|PANIC|CONFLICT|Traceback)\b|\bERR!|\w(?:Error|Exception):"
@@ -25,8 +25,7 @@ _LIKELY = (
 )
 _WARNING = r"(?i)(?<![\w/.-])\w*warn(?:ings?)?\b(?![/-]|\.\w)"
 _GOOD_NEWS = r"(?i)\b(?:0|no) (?:errors?|failures?|failed|warnings?)\b|\b(?:errors?|failures?|failed)[:=] ?0\b"
-# `gh run view --log` spells colour codes out.
-_SPELLED_COLOUR = r"\^\[\[[0-9;]*m"
+_SPELLED_COLOUR = r"\^\[\[[0-9;]*[mK]"
 _LETTERS = bytes.maketrans(b"123456", b"UVWXYZ")
 _HEX = b"0123456789abcdef"
 _INSPECTED_BYTES = 1 << 16
@@ -53,6 +52,11 @@ def alarm_in(line: str) -> tuple[int, int] | None:
         if (found := pattern.search(line)) and not (warned and warned.start() < found.start()):
             return gravity, found.start()
     return (WARNING, warned.start()) if warned else None
+
+
+def without_spelled_colour(text: str) -> str:
+    """`gh run view --log` spells colour codes out."""
+    return re.sub(_SPELLED_COLOUR, "", text) if "^[[" in text else text
 
 
 def with_telling_numbers(data: bytes) -> bytes:

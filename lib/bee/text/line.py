@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from bee.stream.units import clip
-from bee.text.alarms import alarm_in
+from bee.text.alarms import alarm_in, without_spelled_colour
 from bee.text.steps import STAMP
 
 
@@ -38,6 +38,10 @@ class Line(Struct):
         stamp = re.match(STAMP, self.text) if "Z" in self.text[:300] else None
         text = self.text[stamp.end() :] if stamp else self.text
         return re.sub(r"(?<=\S) {8,}(?=[^\s^~])", "  ", text) if "        " in text else text
+
+    def words(self) -> str:
+        """What it is judged by: bare, and without colour codes that are spelled out."""
+        return without_spelled_colour(self.bare())
 
     def clipped(self, cap: int | None) -> str:
         """Whole, or bare and within `cap` units, with `…` where something is missing."""

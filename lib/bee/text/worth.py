@@ -32,7 +32,7 @@ _SHORT_LINE, _LONG_LINE, _GAP_UNITS = 35, 400, 100
 _LEAST_WORTH = 0.25
 _PLACE = r"[\w-]\.\w{1,8}(?::|\(|\", line |: line | line )\d"
 _PASSING = (
-    r"\s*(?:\[info\] *)?(?:[✓✔√]|ok\b|PASS|=== RUN)|.*(?:\b(?:PASS|PASSED|OK|SKIP|SKIPPED)\b|\.\.\. ?ok$|\.\.\S*Passed)"
+    r"\s*(?:\[info\] *)?(?:ok\b|PASS|=== RUN)|.*(?:[✓✔√]|\b(?:PASS|PASSED|OK|SKIP|SKIPPED)\b|\.\.\. ?ok$|\.\.\S*Passed)"
 )
 # What is left to say beside findings that explain a text: this much of its errors, and of its end.
 _BRIEF_ALARMS, _BRIEF_END = 600, 160
@@ -89,7 +89,7 @@ def _own_worth(
     seen: Counter[object] = Counter()
     worth = []
     for line in lines:
-        text = line.bare()
+        text = line.words()
         alarm = alarm_in(text)
         own = by_gravity.get(alarm[0], 0.0) if alarm else 0.0
         own += _ODD * (line.key in excerpt.odd) * (not grave_only) + _TOLD * (line.key in told)
@@ -127,7 +127,7 @@ def _spread(lines: list[Line], own: list[float]) -> list[float]:
     seen: Counter[object] = Counter()
     for index, line in enumerate(lines):
         if around[index] and not own[index]:
-            text = line.bare()
+            text = line.words()
             seen[shape := shape_of(text.encode())] += 1
             around[index] *= seen[shape] ** _REPEATED * (_IF_PASSING if re.match(_PASSING, text[:400]) else 1)
     return [max(pair) + _OF_THE_LESSER * min(pair) for pair in zip(own, around, strict=True)]
@@ -145,7 +145,7 @@ def _by_place(excerpt: Excerpt, lines: list[Line], worth: list[float]) -> list[f
         weight, distance = _IF_LATER if order else 1.0, 0.0
         for at in reversed(range(bisect_left(numbers, step.start), bisect_left(numbers, step.stop))):
             far = step.stop - 1 - lines[at].number
-            text = lines[at].bare()
+            text = lines[at].words()
             end = (
                 _STEP_END
                 * math.exp(-distance / _STEP_END_LINES)
@@ -158,7 +158,7 @@ def _by_place(excerpt: Excerpt, lines: list[Line], worth: list[float]) -> list[f
 
 def _by_worth(lines: list[Line], worth: list[float], least: float) -> list[Line]:
     """A long line must be worth more. A short one between two others is cheaper than the gap."""
-    lengths = [len(line.bare()) for line in lines]
+    lengths = [len(line.words()) for line in lines]
     density = [
         it / (min(max(length, _SHORT_LINE), _LONG_LINE) / _SHORT_LINE) ** 0.5
         for it, length in zip(worth, lengths, strict=True)
@@ -168,7 +168,7 @@ def _by_worth(lines: list[Line], worth: list[float], least: float) -> list[Line]
     for index in sorted(range(len(lines)), key=lambda index: -density[index]):
         if density[index] < least:
             break
-        if (text := lines[index].bare().strip()) in said:
+        if (text := lines[index].words().strip()) in said:
             continue
         said.add(text)
         chosen[index] = None
@@ -187,7 +187,7 @@ def _by_worth(lines: list[Line], worth: list[float], least: float) -> list[Line]
 
 
 def _is_sure_error(line: Line) -> bool:
-    return line.taken or (alarm_in(line.bare()) or [None])[0] == CERTAIN
+    return line.taken or (alarm_in(line.words()) or [None])[0] == CERTAIN
 
 
 def _ends(head: list[Line], tail: list[Line], succeeded: bool | None) -> list[Line]:
