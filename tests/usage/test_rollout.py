@@ -1,6 +1,7 @@
 """bee-rollout: selecting logs, breaking them down, and what it does with damaged ones."""
 
 import hashlib
+import json
 import os
 
 import pytest
@@ -34,6 +35,12 @@ def test_a_log_as_people_save_it_gives_the_same_thread(text):
     for saved in as_people_save_it(text):
         result = run("rollout", stdin=saved)
         assert (result.exit_code, result.records) == (0, clean)
+
+
+@pytest.mark.parametrize("text", [GEMINI.document, OPENCODE.text], ids=["gemini", "opencode"])
+def test_a_document_may_have_its_keys_sorted(text):
+    result = run("rollout", stdin=json.dumps(json.loads(text), indent=1, sort_keys=True))
+    assert (result.exit_code, result.records) == (0, run("rollout", stdin=text).records)
 
 
 def test_a_lone_surrogate_is_no_damage():
@@ -112,6 +119,7 @@ def test_a_folder_gives_its_logs_largest_first_and_each_request_once():
     write("home/archive/b.jsonl.zst", zstandard.compress(CODEX.text.encode()))
     write("home/a.jsonl", CLAUDE.text)
     write("home/history.jsonl", '{"display":"hi","sessionId":"1"}\n')
+    write("home/settings.json", '{\n  "provider": {"type": "gemini"}\n}\n')
     write("home/notes.md", 'A line has "type":"session_meta".\n')
     result = run("rollout", "home").assert_valid()
     assert [it["consumed"]["total"] for it in result.of("thread")] == [1940, 66, 0]

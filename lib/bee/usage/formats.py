@@ -28,8 +28,8 @@ _RAW_BLOCK_BYTES = 1 << 18
 _WORTH_A_CORE = 1 << 23
 # Quotes within strings are escaped, so these match only a line's own keys.
 _SIGNS = (
-    r'(?P<gemini>"projectHash": ?"|"type": ?"gemini"|\{"\$set":)'
-    r'|(?P<opencode>"info": ?\{\s*"id": ?"ses_)'
+    r'(?P<gemini>(?:\A\s*\{\s*\n[\s\S]*?)?"projectHash": ?"|"type":"gemini","content"|\{"\$set":)'
+    r'|(?P<opencode>\A\s*\{\s*"(?:info|messages)":(?=[\s\S]*?"(?:id|sessionID)": ?"ses_))'
     r'|(?P<codex>"type": ?"(?:session_meta|turn_context|response_item|event_msg|token_usage_record)"'
     r'|"record_type": ?"state"|"payload": ?\{"base_instructions")'
     r'|(?P<claude>"(?:parentUuid|leafUuid|isSidechain)": ?'
