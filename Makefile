@@ -34,7 +34,7 @@ test: $(VENV)/.dev
 # The tests that reach a dependency, with the lowest version of each that pyproject.toml admits.
 LOWEST = build/lowest
 LOWEST_TESTS = $(addprefix tests/, agent/test_mcp.py agent/test_runtime.py analysis/test_sarif.py cli \
-	code/test_outline.py code/test_resolution.py context coverage/test_diff.py results/test_damage.py \
+	code/test_outline.py code/test_resolution.py code/test_syntax.py context coverage/test_diff.py results/test_damage.py \
 	state/test_state.py store/test_backends.py store/test_import.py store/test_selection.py stream \
 	usage/test_codex.py usage/test_rollout.py workspace/test_patches.py workspace/test_search.py test_generated.py)
 test-lowest:

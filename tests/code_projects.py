@@ -285,9 +285,154 @@ fn run(any: &dyn Sized) -> Result<(), ()> {
 """,
 }
 
+VUE = {
+    "notify.ts": "export function flash(text: string) {}\nexport function label() {}\n",
+    "Form.vue": """\
+<template>
+  <p title="flash()">label()</p>
+  <button @click="flash('a')">{{ label() }}</button> <!-- => notify.ts#flash => notify.ts#label -->
+  <button @click="save">flash()</button> <!-- => Form.vue#save -->
+</template>
+<script setup lang="ts" generic="T extends Array<string>">
+import { flash, label } from "./notify"
+function save() { flash("saved") } // => notify.ts#flash
+</script>
+<style>p { color: flash() }</style>
+""",
+    "List.svelte": """\
+<script>
+  import * as notify from "./notify.js";
+  notify.label(); // => notify.ts#label
+</script>
+{#if notify.label()} <!-- => notify.ts#label -->
+  <a onclick={() => { notify.flash("a") }}>flash()</a> <!-- => notify.ts#flash -->
+{/if}
+""",
+}
+
+C = {
+    "include/cart.h": "int total(int count);\n#define TWICE(n) (2 * total(n)) /* ~> src/cart.c#total */\n",
+    "src/cart.c": """\
+#include "cart.h"
+#include <stdio.h>
+static int price(void) { return 1; }
+int total(int count) { return count * price(); } /* ~> src/cart.c#price */
+""",
+    "src/main.c": """\
+#include <cart.h>
+static int price(void) { return 2; }
+int main(void) {
+    puts("total(1)");
+    return total(price()); /* ~> src/cart.c#total ~> src/main.c#price */
+}
+""",
+}
+
+CPP = {
+    "cart.hpp": """\
+namespace shop {
+class SHOP_API Cart { public: Cart(int size); void add(int id); static Cart *make(); };
+struct Log { static Log *make() { return nullptr; } };
+template <class T> void move(T it) {}
+}
+""",
+    "cart.cpp": """\
+#include "cart.hpp"
+namespace shop {
+Cart::Cart(int size) { add(size); } // ~> cart.cpp#shop.Cart.add(int)
+void Cart::add(int id) { move<int>(id); } // ~> cart.hpp#shop.move(T)
+Cart *Cart::make() { return new Cart(1); } // ~> cart.cpp#shop.Cart.Cart(int)
+}
+TEST(Cart, Adds) {
+    shop::Cart cart(2); // ~> cart.cpp#shop.Cart.Cart(int)
+    shop::Cart::make()->add(std::move(1)); // ~> cart.cpp#shop.Cart.make() ~> cart.cpp#shop.Cart.add(int)
+    shop::Log::make(); // ~> cart.hpp#shop.Log.make()
+}
+""",
+}
+
+RUBY = {
+    "lib/shop/cart.rb": """\
+module Shop
+  class Cart
+    attr_reader :lines
+    def initialize; end
+    def total
+      lines.sum # ~> lib/shop/cart.rb#Shop.Cart.lines
+    end
+    def empty? = total.zero? # ~> lib/shop/cart.rb#Shop.Cart.total
+    def note=(text); end
+  end
+end
+""",
+    "test/cart_test.rb": """\
+require "json"
+require "shop/cart"
+require_relative "../lib/shop/cart"
+def check(lines)
+  cart = Shop::Cart.new # ~> lib/shop/cart.rb#Shop.Cart.initialize
+  total = lines
+  cart.note = total # ~> lib/shop/cart.rb#Shop.Cart.note=
+  [cart].map(&:total) # ~> lib/shop/cart.rb#Shop.Cart.total
+  cart&.empty? # ~> lib/shop/cart.rb#Shop.Cart.empty?
+end
+""",
+}
+
+PHP = {
+    "src/Cart.php": """\
+<?php
+namespace Shop;
+function price($sku) { return 1; }
+class Cart {
+    public function __construct() {}
+    public function count() { return count([price('a')]); } // ~> src/Cart.php#Shop.price
+    public static function make() { return 1; }
+}
+""",
+    "index.php": """\
+<?php
+use Shop\\{Cart as Basket};
+use Psr\\Log;
+require_once __DIR__ . '/src/Cart.php';
+$price = new Basket(); // ~> src/Cart.php#Shop.Cart.__construct
+$price?->count(); // ~> src/Cart.php#Shop.Cart.count
+\\Shop\\Cart::make(); // ~> src/Cart.php#Shop.Cart.make
+DateTime::make();
+""",
+}
+
+KOTLIN = {
+    "shop/Cart.kt": """\
+package shop
+@Suppress("unused")
+class Cart(val size: Int) {
+    fun add(sku: String) = Prices.of(sku) // ~> shop/Prices.java#Prices.of(String)
+}
+fun Cart.each(action: () -> Unit) {}
+""",
+    "shop/Prices.java": """\
+package shop;
+class Prices {
+    static int of(String sku) { return 1; }
+    void fill(Cart cart) { cart.add("a"); } // ~> shop/Cart.kt#Cart.add(String)
+}
+""",
+    "app/Main.kt": """\
+package app
+import shop.Cart as Basket
+import shop.*
+import kotlin.math.abs
+fun main() {
+    val cart = Basket(1) // ~> shop/Cart.kt#Cart
+    cart.each { cart.add("a") } // ~> shop/Cart.kt#each(()->Unit) ~> shop/Cart.kt#Cart.add(String)
+}
+""",
+}
+
 PROJECTS = {
     "python": PYTHON, "typescript": TYPESCRIPT, "javascript": JAVASCRIPT, "csharp": CSHARP, "java": JAVA, "go": GO,
-    "rust": RUST,
+    "rust": RUST, "vue": VUE, "c": C, "cpp": CPP, "ruby": RUBY, "php": PHP, "kotlin": KOTLIN,
 }  # fmt: skip
 
 

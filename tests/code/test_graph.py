@@ -146,7 +146,7 @@ def test_a_damaged_file_makes_incomplete_only_the_answers_that_it_could_change(c
     assert bee("graph", "build").issue_codes == ["syntax-error"]
     assert bee("graph", "callers", "middle").issue_codes == ["syntax-error"]
     unaffected = bee("graph", "callers", "leaf")
-    assert (unaffected.exit_code, unaffected.warning_codes) == (0, ["syntax-error"])
+    assert (unaffected.exit_code, unaffected.warning_codes) == (0, [])
 
 
 def test_roots_that_share_a_state_folder_keep_their_own_graphs(chain, bee):

@@ -98,7 +98,7 @@ def test_bare_carriage_returns_are_named_as_the_cause(bee):
 
 def test_folders_honour_gitignore_and_count_what_is_unsupported(bee):
     write(".gitignore", "built/\n")
-    for path in ("src/a.py", "built/b.py", "src/c.rb"):
+    for path in ("src/a.py", "built/b.py", "src/c.lua"):
         write(path, "def f(): ...\n")
     result = bee("outline", "src", ".")
     assert ([it["path"] for it in result.of("symbol")], result.exit_code) == (["src/a.py"], 0)
@@ -109,7 +109,7 @@ def test_folders_honour_gitignore_and_count_what_is_unsupported(bee):
 def test_a_named_file_that_is_unsupported_missing_or_a_link_does_not_stop_the_others(bee):
     write("a.py", "def f(): ...\n")
     os.symlink("a.py", "link.py")
-    result = bee("outline", write("c.rb"), "gone.py", "link.py", "a.py").assert_valid()
+    result = bee("outline", write("c.lua"), "gone.py", "link.py", "a.py").assert_valid()
     assert (result.issue_codes, result.exit_code) == (["unsupported", "not-found", "symbolic-link"], 5)
     assert len(result.of("symbol")) == 1
 

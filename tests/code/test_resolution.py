@@ -58,6 +58,10 @@ def test_callees_agree_with_callers(language, bee):
         ("go", "main.go", ["errors", "cart", "errors"]),
         ("rust", "src/lib.rs", ["src/cart.rs", "src/prices/mod.rs", "src/cart.rs"]),
         ("rust", "tests/use.rs", ["src/cart.rs", "src/lib.rs"]),
+        ("c", "src/cart.c", ["include/cart.h", "<stdio.h>"]),
+        ("ruby", "test/cart_test.rb", ["lib/shop/cart.rb", "lib/shop/cart.rb", "json"]),
+        ("php", "index.php", ["src/Cart.php", "src/Cart.php", "Psr\\Log"]),
+        ("kotlin", "app/Main.kt", ["shop/Cart.kt", "shop", "kotlin.math.abs"]),
     ],
 )
 def test_imports(language, path, imported, bee):
@@ -82,6 +86,11 @@ def test_imports(language, path, imported, bee):
         ("go", "cart/size.go", {"main.go"}),
         ("go", "cart", {"main.go"}),
         ("rust", "src/prices/mod.rs", {"src/lib.rs", "src/cart.rs"}),
+        ("vue", "notify.ts", {"Form.vue", "List.svelte"}),
+        ("c", "cart.h", {"src/cart.c", "src/main.c"}),
+        ("ruby", "lib/shop/cart.rb", {"test/cart_test.rb"}),
+        ("php", "src/Cart.php", {"index.php"}),
+        ("kotlin", "shop/Cart.kt", {"app/Main.kt"}),
     ],
 )
 def test_importers(language, target, importers, bee):

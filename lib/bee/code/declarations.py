@@ -2,20 +2,24 @@
 
 A query names each with `@name`, and captures the whole under its kind, such as `@class`. `@body` is
 where the signature ends if the node has no such field, and `@owner` the type that a method is declared
-outside of. Of several patterns that capture one name, the first counts.
+outside of. In place of `@name` there can be a `@pattern` that binds several, or a `@declarator` of C.
+Of several patterns that capture one name, the first counts.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import TYPE_CHECKING, cast
 
 from msgspec import Struct
 
+from bee.code.declarators import parameter_types, read_declarator
 from bee.code.headers import distinction, extent_of, signature_of
-from bee.code.languages import Language, cursor, text_of
+from bee.code.languages import LANGUAGES, Language, cursor, text_of
 from bee.code.records import Symbol, SymbolKind
-from bee.stream.problems import Issue
+from bee.code.syntax.nodes import bound_names
+from bee.code.syntax.parsing import Parsed
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -23,7 +27,7 @@ if TYPE_CHECKING:
 TYPES = frozenset({"class", "struct", "record", "interface", "trait", "enum", "impl", "type"})
 CALLABLES = frozenset({"function", "method", "constructor", "macro"})
 VARIABLES = frozenset({"variable", "constant", "field", "event"})
-_PARTS = ("name", "body", "owner")
+_PARTS = ("name", "body", "owner", "pattern", "declarator")
 # They can be reopened, so what they hold is named without telling one opening from another.
 _REOPENED = ("namespace", "impl")
 
@@ -43,6 +47,8 @@ class Declaration(Struct, array_like=True, gc=False):
     parent: int | None = None
     top_level: bool = True
     owner: str | None = None
+    # A function of C or C++ that is defined elsewhere.
+    is_prototype: bool = False
 
     def id_in(self, path: str) -> str:
         return f"{path}#{self.local_id}"
@@ -64,28 +70,55 @@ def symbol_of(path: str, declarations: list[Declaration], it: Declaration) -> Sy
     return Symbol(it.id_in(path), it.kind, it.name, path, it.line, it.end_line, it.signature or None, parent)
 
 
-def syntax_error(root: "Node", path: str) -> Issue | None:
-    if not root.has_error:
-        return None
-    node = root
-    while child := next((child for child in node.children if child.has_error), None):
-        node = child
-    message = "a syntax error, or syntax newer than the parser; what follows it may be missing"
-    return Issue("syntax-error", message, path, node.start_point[0] + 1)
-
-
-def declarations_in(language: Language, root: "Node", code: bytes) -> list[Located]:
+def declarations_in(parsed: Parsed) -> list[Located]:
     """In the order of the text, so that a parent precedes what it encloses."""
+    language, root, code = parsed.language, parsed.root, parsed.code
     by_name: dict[int, tuple[int, dict[str, list[Node]]]] = {}
     for pattern, captures in _matches(language, root, code):
-        name = captures["name"][0]
-        if not name.is_missing and pattern <= by_name.get(name.start_byte, (pattern,))[0]:
-            by_name[name.start_byte] = pattern, captures
+        for name in _names_in(captures):
+            if not name.is_missing and pattern <= by_name.get(name.start_byte, (pattern,))[0]:
+                by_name[name.start_byte] = pattern, captures | {"name": [name]}
     found = [_located(language, captures, root, code) for _, captures in by_name.values()]
     found.sort(key=lambda it: (it.start, -it.end, it.name.start_byte))
     nested = _nest(found)
+    if language.family == "c":
+        nested = _as_c_has_them(nested)
+    elif language.family == "kotlin":
+        _take_in_annotations(nested, parsed)
     _adopt(nested)
     return nested
+
+
+def damage_that_may_hide(parsed: Parsed, declarations: list[Declaration]) -> list[tuple[int, int]]:
+    """The damaged lines. In C, macros make many a sound function unreadable, and nothing is declared inside one."""
+    if parsed.language.family != "c" or not parsed.damaged:
+        return parsed.damaged
+    from bee.code.syntax.preprocessor import MACRO
+
+    functions = [it for it in declarations if it.kind in CALLABLES and not it.is_prototype]
+    inside = {line for it in functions for line in range(it.line + 1, it.end_line)}
+    lines = parsed.code.split(b"\n")
+    return [
+        (first, last)
+        for first, last in parsed.damaged
+        if not inside.issuperset(range(first, last + 1))
+        or not re.search(rb"#|\b" + MACRO, b" ".join(lines[first - 2 : last + 1]))
+    ]
+
+
+def _names_in(captures: dict[str, list["Node"]]) -> Iterable["Node"]:
+    if "pattern" in captures:
+        return bound_names(captures["pattern"][0])
+    if "declarator" not in captures:
+        return captures["name"][:1]
+    declarator = captures["declarator"][0]
+    name = read_declarator(declarator).name
+    # A struct that a typedef names goes by that name, and a friend is no member.
+    holder = declarator.parent and declarator.parent.parent
+    is_other = holder and holder.type == ("friend_declaration" if "variable" in captures else "type_definition")
+    is_other = is_other and "type" not in captures
+    is_local = holder and holder.type in ("compound_statement", "for_statement") and "variable" in captures
+    return [] if is_other or is_local else [name]
 
 
 def _matches(language: Language, root: "Node", code: bytes) -> Iterator[tuple[int, dict[str, list["Node"]]]]:
@@ -111,16 +144,35 @@ def _located(language: Language, captures: dict[str, list["Node"]], root: "Node"
         extent.header.start_point[0] + 1,
         extent.last.end_point[0] + (extent.last.end_point[1] > 0),
         extent.first.start_point[0] + 1,
-        signature_of(node, extent.header, body, code),
-        owner=text_of(captures["owner"][0]) if "owner" in captures else None,
+        signature_of(node, extent, body, code),
+        owner=text_of(captures["owner"][0]).replace("::", ".").strip(".") if "owner" in captures else None,
     )
     declaration.end_line = max(declaration.end_line, declaration.line)
     apart = distinction(language.family, node, code[extent.first.start_byte : name.start_byte])
+    if "pattern" in captures or (node.type == "assignment" and node.start_byte != name.start_byte):
+        keywords = takewhile(("export", "declare", "const", "let", "var").__contains__, declaration.signature.split())
+        declaration.signature = " ".join([*keywords, declaration.name])
+    elif name.type == "simple_symbol" and kind == "property":
+        declaration.signature = f"{declaration.signature.partition(':')[0]}:{declaration.name}"
+    elif "declarator" in captures:
+        declaration.signature += f" {declaration.name}" * (body is not None and body.end_byte <= name.start_byte)
+        declarator = read_declarator(captures["declarator"][0])
+        declaration.owner = declarator.owner
+        if declarator.parameters and kind in ("function", "variable", "field"):
+            declaration.kind, declaration.is_prototype = "function", kind != "function"
+            apart = parameter_types(declarator.parameters) if language != LANGUAGES["c"] else ""
     return Located(declaration, node, name, extent.first.start_byte, extent.last.end_byte, apart)
 
 
 def _name(node: "Node", name: "Node") -> str:
-    text = "".join(text_of(name).split()).strip("\"'")
+    text = text_of(name)
+    if text.startswith("`"):
+        return text.strip("`")
+    if name.type == "operator_cast":
+        return " ".join(text.partition("(")[0].split())
+    text = "".join(text.split()).strip("\"'").lstrip(":")
+    if name.type in ("nested_namespace_specifier", "namespace_name"):
+        return re.sub(r"::|\\", ".", text)
     if node.type in ("operator_declaration", "conversion_operator_declaration"):
         return f"operator {text}" if text[:1].isalpha() else f"operator{text}"
     return f"~{text}" if node.type == "destructor_declaration" else text
@@ -138,8 +190,12 @@ def _nest(found: list[Located]) -> list[Located]:
         name = qualified = f"{declaration.owner}.{declaration.name}" if declaration.owner else declaration.name
         if around:
             parent = kept[around[-1]].declaration
+            if parent.kind in CALLABLES and it.node.type == "declaration":
+                continue
             declaration.parent, declaration.top_level = around[-1], parent.top_level and parent.kind == "namespace"
-            if declaration.kind == "function" and parent.kind in TYPES:
+            if declaration.kind == "function" and (
+                parent.kind in TYPES or (kept[around[-1]].node.type == "module" and it.node.type == "method")
+            ):
                 declaration.kind = "method"
             name, qualified = f"{prefixes[around[-1]]}.{name}", f"{parent.qualified}.{name}"
         local_id = name + it.distinction
@@ -152,6 +208,25 @@ def _nest(found: list[Located]) -> list[Located]:
         around.append(len(kept))
         kept.append(it)
     return kept
+
+
+def _as_c_has_them(nested: list[Located]) -> list[Located]:
+    """Without the prototypes of what the file defines, and with constructors and methods told by their names."""
+    defined = {re.sub(r"~\d+$", "", it.declaration.local_id) for it in nested if not it.declaration.is_prototype}
+    repeated = [it.declaration.is_prototype and it.declaration.local_id in defined for it in nested]
+    nested = _nest([it for it, is_repeated in zip(nested, repeated, strict=True) if not is_repeated])
+    for member in (it.declaration for it in nested if it.declaration.kind in ("function", "method")):
+        is_constructor = f".{member.qualified}".endswith(f".{member.name}.{member.name}")
+        if member.owner or member.kind == "method":
+            member.kind = "constructor" if is_constructor else "method"
+    return nested
+
+
+def _take_in_annotations(found: list[Located], parsed: Parsed) -> None:
+    """Those that were hidden from the grammar."""
+    starts = {end: start for start, end in parsed.loose}
+    for it in (it for it in found if it.start in starts):
+        it.declaration.first_line -= parsed.code[starts[it.start] : it.start].lstrip().count(b"\n")
 
 
 def _encloses(outer: Located, inner: Located) -> bool:

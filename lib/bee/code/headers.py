@@ -17,18 +17,22 @@ _DECORATIONS = frozenset({"decorator", "attribute_list", "attribute_item", "anno
 _WRAPPERS = frozenset({
     "decorated_definition", "export_statement", "ambient_declaration", "lexical_declaration", "variable_declaration",
     "field_declaration", "event_field_declaration", "constant_declaration", "type_declaration", "const_declaration",
-    "var_declaration",
+    "var_declaration", "template_declaration", "property_declaration",
 })  # fmt: skip
 _DECORATED_FROM_OUTSIDE = re.compile(r".*_item|method_definition|macro_definition|enum_variant").fullmatch
-_SIGNATURE_ENDS = frozenset({"=", "{", ";", "accessor_list", "arrow_expression_clause", "constructor_initializer"})
+_SIGNATURE_ENDS = frozenset({
+    "=", "{", ";", "accessor_list", "arrow_expression_clause", "constructor_initializer", "field_initializer_list",
+    "property_delegate", "getter", "setter", "end", "property_hook_list",
+})  # fmt: skip
 _TYPESCRIPT_OVERLOADS = ("function_signature", "method_signature", "abstract_method_signature")
 _COMMENT_SIGN = re.compile(rb"#|//|/\*|\\\r?\n").search
 _LOOSE_BRACKETS = re.compile(r"(?<=[(\[]) |,? (?=[)\]])").sub
 
 
 class Extent(Struct, gc=False):
-    """The nodes with which its decorations begin, its header begins, and it ends."""
+    """The node with its wrappers, and those with which its decorations begin, its header begins, and it ends."""
 
+    whole: "Node"
     first: "Node"
     header: "Node"
     last: "Node"
@@ -46,7 +50,11 @@ def extent_of(node: "Node", root: "Node", code: bytes) -> Extent:
         while (before := first.prev_sibling) and before.type in _DECORATIONS:
             first = before
     last = root if node.type == "file_scoped_namespace_declaration" else _last_code(whole, code)
-    return Extent(first, _after_decorations(whole) or node, last)
+    if node.type == "namespace_definition" and node.child_by_field_name("body") is None:
+        # PHP's `namespace Shop;` holds until the next.
+        while (following := last.next_sibling) and following.type != node.type:
+            last = following
+    return Extent(whole, first, _after_decorations(whole) or node, last)
 
 
 def _is_alone(node: "Node", parent: "Node") -> bool:
@@ -77,21 +85,32 @@ def _last_code(node: "Node", code: bytes) -> "Node":
     return node
 
 
-def signature_of(node: "Node", header: "Node", body: "Node | None", code: bytes) -> str:
+def signature_of(node: "Node", extent: Extent, body: "Node | None", code: bytes) -> str:
     """The header on one line, without comments, decorations, body or value."""
     if body is None:
         own = node.child_by_field_name("body")
-        body = next((child for child in node.children if child == own or child.type in _SIGNATURE_ENDS), None)
-    start, end = header.start_byte, body.start_byte if body else node.end_byte
+        body = next((child for child in node.children if child == own or _ends_signature(child)), None)
+    if (
+        (body is None or body.type == ";")
+        and (declarator := node.child_by_field_name("declarator"))
+        and declarator.type == "init_declarator"
+    ):
+        body = declarator.child(1)
+    start, end = extent.header.start_byte, body.start_byte if body else node.end_byte
     pieces = []
     if _COMMENT_SIGN(code, start, end):
-        for comment in _comments(node, start, end):
+        for comment in _comments(extent.whole, start, end):
             pieces.append(code[start : comment.start_byte])
             start = comment.end_byte
     text = b" ".join([*pieces, code[start:end]]).decode(errors="replace").strip()
     if pieces or "\n" in text:
         text = _LOOSE_BRACKETS("", " ".join(text.split()))
-    return text.rstrip(":;, ").removesuffix("=>").rstrip()
+    return text.rstrip(":;, ").removesuffix("=>").rstrip(" \\")
+
+
+def _ends_signature(node: "Node") -> bool:
+    # Ruby's `name=` is a setter too.
+    return node.type in _SIGNATURE_ENDS and not (node.type == "setter" and node.child_by_field_name("name"))
 
 
 def _comments(node: "Node", start: int, end: int) -> Iterator["Node"]:
@@ -121,6 +140,10 @@ def distinction(family: Family, node: "Node", before_name: bytes) -> str:
     if node.type == "impl_item":
         trait = node.child_by_field_name("trait")
         return f"({_squeezed(trait) if trait else 'impl'})"
+    if family == "kotlin":
+        parameters = next((child for child in node.children if child.type == "function_value_parameters"), None)
+        types = (it.named_children[-1] for it in (parameters.children if parameters else ()) if it.type == "parameter")
+        return f"({','.join(map(_squeezed, types))})" if parameters else ""
     if family in ("csharp", "java"):
         generic = next((child for child in node.children if child.type == "type_parameter_list"), None)
         has_parameters = node.type != "record_declaration" and node.child_by_field_name("parameters")

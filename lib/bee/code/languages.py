@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     import tree_sitter
 
 # Languages of one family can import each other, and share their rules for names.
-Family = Literal["csharp", "go", "java", "javascript", "python", "rust"]
+Family = Literal["c", "csharp", "go", "java", "javascript", "kotlin", "php", "python", "ruby", "rust"]
+# These have no resolver: a use is matched by its name alone.
+MATCHED_BY_NAME: tuple[Family, ...] = ("c", "kotlin", "php", "ruby")
 Section = Literal["declarations", "bindings", "uses"]
 
 
@@ -24,9 +26,20 @@ class Language(Struct, frozen=True):
     queries: tuple[str, ...]
     # Set if every pattern for a declaration starts at the root, or at the node of one of these words.
     keywords: bytes | None = None
+    # Its code is in `<script>` elements, beside a template.
+    is_component: bool = False
 
 
+_TYPESCRIPT = "tree_sitter_typescript:language_typescript", ("typescript", "ecmascript")
 LANGUAGES = {
+    "c": Language("c", (".c",), "tree_sitter_c:language", ("c",)),
+    # A `.h` file may be either, and this grammar reads both.
+    "cpp": Language(
+        "c",
+        (".cpp", ".cc", ".cxx", ".c++", ".h", ".hpp", ".hh", ".hxx", ".ipp"),
+        "tree_sitter_cpp:language",
+        ("cpp", "c"),
+    ),
     "csharp": Language("csharp", (".cs", ".csx"), "tree_sitter_c_sharp:language", ("csharp",)),
     "go": Language("go", (".go",), "tree_sitter_go:language", ("go",)),
     "java": Language("java", (".java",), "tree_sitter_java:language", ("java",)),
@@ -36,21 +49,26 @@ LANGUAGES = {
         "tree_sitter_javascript:language",
         ("javascript", "ecmascript", "jsx"),
     ),
+    "kotlin": Language("kotlin", (".kt", ".kts"), "tree_sitter_kotlin:language", ("kotlin",)),
+    "php": Language("php", (".php", ".phtml"), "tree_sitter_php:language_php", ("php",)),
     "python": Language(
         "python", (".py", ".pyi", ".pyw"), "tree_sitter_python:language", ("python",), rb"(?:def|class)\b"
     ),
+    "ruby": Language("ruby", (".rb", ".rake", ".gemspec", ".ru"), "tree_sitter_ruby:language", ("ruby",)),
     "rust": Language("rust", (".rs",), "tree_sitter_rust:language", ("rust",)),
+    "svelte": Language("javascript", (".svelte",), *_TYPESCRIPT, is_component=True),
     "tsx": Language(
         "javascript", (".tsx",), "tree_sitter_typescript:language_tsx", ("typescript", "ecmascript", "jsx")
     ),
-    "typescript": Language(
-        "javascript",
-        (".ts", ".mts", ".cts"),
-        "tree_sitter_typescript:language_typescript",
-        ("typescript", "ecmascript"),
-    ),
+    "typescript": Language("javascript", (".ts", ".mts", ".cts"), *_TYPESCRIPT),
+    "vue": Language("javascript", (".vue",), *_TYPESCRIPT, is_component=True),
 }
 _BY_EXTENSION = {extension: language for language in LANGUAGES.values() for extension in language.extensions}
+
+
+def kin_of(family: Family) -> tuple[Family, ...]:
+    """The families that can use this one's declarations."""
+    return ("java", "kotlin") if family in ("java", "kotlin") else (family,)
 
 
 def language_of(path: str) -> Language | None:
@@ -65,36 +83,10 @@ def _grammar(language: Language) -> "tree_sitter.Language":
     return tree_sitter.Language(getattr(importlib.import_module(module), function)())
 
 
-def parse(language: Language, code: bytes) -> tuple["tree_sitter.Node", bytes]:
-    """The tree, and the text that its bytes count in. That has the lines of `code`, perhaps further indented."""
+def parser_of(language: Language) -> "tree_sitter.Parser":
     import tree_sitter
 
-    parser = tree_sitter.Parser(_grammar(language))
-    root = parser.parse(code).root_node
-    if root.has_error and language.family == "python":
-        indented = _indented_in_brackets(code)
-        if indented != code and not (second := parser.parse(indented).root_node).has_error:
-            return second, indented
-    return root, code
-
-
-def _indented_in_brackets(code: bytes) -> bytes:
-    """Python ignores indentation inside brackets, but its grammar takes a line that is less indented for an error."""
-    import tokenize
-
-    lines = [*code.split(b"\n"), b""]
-    depth, indent = 0, b""
-    try:
-        for token in tokenize.generate_tokens((f"{line.decode()}\n" for line in lines[:-1]).__next__):
-            if token.type == tokenize.OP:
-                depth += (token.string in "([{") - (token.string in ")]}")
-            elif token.type == tokenize.INDENT:
-                indent = max(indent, token.string.encode().expandtabs(), key=len)
-            elif token.type == tokenize.NL and depth > 0:
-                lines[token.start[0]] = indent + lines[token.start[0]]
-    except (SyntaxError, tokenize.TokenError):
-        return code
-    return b"\n".join(lines[:-1])
+    return tree_sitter.Parser(_grammar(language))
 
 
 @cache

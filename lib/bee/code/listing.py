@@ -1,11 +1,14 @@
 """One source file, and which of its lines to show for a place."""
 
+import re
+from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 
 from bee.code.declarations import Declaration, declarations_in
 from bee.code.files import MAX_PARSED_BYTES, SourceFile
-from bee.code.languages import Language, parse
+from bee.code.languages import Language
+from bee.code.syntax.parsing import parse
 from bee.stream.records import Source
 from bee.stream.units import clip
 
@@ -27,11 +30,23 @@ class Listing:
         self._offsets = [0, *accumulate(lengths)]
 
     @cached_property
+    def _parsed(self) -> tuple[list[Declaration], list[Span]]:
+        if self._language is None or len(self.file.code) > MAX_PARSED_BYTES:
+            return [], [(1, self.line_count)]
+        parsed = parse(self._language, self.file.code)
+        return [it.declaration for it in declarations_in(parsed)], parsed.damaged + parsed.unexpanded
+
+    @property
     def declarations(self) -> list[Declaration]:
-        code = self.file.code
-        if self._language is None or len(code) > MAX_PARSED_BYTES:
-            return []
-        return [it.declaration for it in declarations_in(self._language, *parse(self._language, code))]
+        return self._parsed[0]
+
+    def unread_line_with(self, name: str) -> int | None:
+        """The first line that has this name and was not parsed, and so may declare it."""
+        find = re.compile(rb"(?<![\w$])" + re.escape(name.encode(errors="replace")) + rb"(?![\w$])").search
+        for first, last in self._parsed[1]:
+            if found := find(self.file.code, self._offsets[first - 1], self._offsets[min(last, self.line_count)]):
+                return bisect_right(self._offsets, found.start())
+        return None
 
     @cached_property
     def _innermost(self) -> dict[int, Declaration]:

@@ -6,10 +6,11 @@ from itertools import takewhile
 
 from msgspec import Struct, msgpack
 
-from bee.code.declarations import Declaration, declarations_in, symbol_of, syntax_error
+from bee.code.declarations import Declaration, damage_that_may_hide, declarations_in, symbol_of
 from bee.code.files import files_below, read_source
-from bee.code.languages import LANGUAGES, Language, language_of, parse
+from bee.code.languages import LANGUAGES, Language, language_of
 from bee.code.records import COLUMNS, OutlineCounts, OutlineSummary, Symbol, SymbolRow
+from bee.code.syntax.parsing import parse
 from bee.code.workers import in_parallel
 from bee.stream.context import STDIN_NAMES, Context
 from bee.stream.entries import Item
@@ -22,6 +23,7 @@ class _Outline(Struct):
     declarations: bytes
     issues: list[Issue]
     file: InputFile | None = None
+    warnings: list[Issue] = []
 
 
 def outline(
@@ -37,6 +39,8 @@ def outline(
         for issue in answer.issues:
             context.issue(issue.code, issue.message, issue.path, issue.line)
             summary.counts.syntax_errors += issue.code == "syntax-error"
+        for warning in answer.warnings:
+            context.warn(warning.code, warning.message, warning.path, warning.line)
         if answer.file:
             context.inputs.append(answer.file)
             summary.counts.files += 1
@@ -78,11 +82,11 @@ def _files(
             else:
                 with context.open(path, listed=False) as source:
                     unsupported.add(os.path.abspath(path))
-                    message = f"not a file of {', '.join(LANGUAGES)}; if it is one, give its --language"
+                    message = "not of a language that Bee parses; if it is, give its --language"
                     raise source.fault("unsupported", message)
     counts.unsupported = len(unsupported)
     if not files and not context.issue_count:
-        context.warn("no-files", f"no file of {', '.join(LANGUAGES)} that git does not ignore")
+        context.warn("no-files", "no file that git does not ignore is of a language that Bee parses")
     return files
 
 
@@ -94,10 +98,13 @@ def _outline_of(context: Context, job: tuple[str, Language]) -> _Outline:
         raise
     except BeeError as error:
         return _Outline(b"", [error.issue])
-    root, code = parse(language, source.code)
-    declarations = [it.declaration for it in declarations_in(language, root, code)]
-    issue = source.problem or syntax_error(root, source.path)
-    return _Outline(msgpack.encode(declarations), [issue] if issue else [], source.as_input())
+    parsed = parse(language, source.code)
+    declarations = [it.declaration for it in declarations_in(parsed)]
+    issue = source.problem or parsed.syntax_error(source.path, damage_that_may_hide(parsed, declarations))
+    warning = parsed.macro_items(source.path)
+    return _Outline(
+        msgpack.encode(declarations), [issue] if issue else [], source.as_input(), [warning] if warning else []
+    )
 
 
 def _id_prefix(paths: list[str]) -> str:

@@ -190,6 +190,10 @@ def _span_of_symbol(listing: Listing, local_id: str) -> Span:
     if found:
         message = f"{local_id} could be {', '.join(it.local_id for it in found)}; name one"
         raise BeeError("ambiguous-target", message, listing.file.path)
+    if line := listing.unread_line_with(re.split(r"[(<~]", local_id)[0].rpartition(".")[2]):
+        code = "syntax-error" if language_of(listing.file.path) else "unsupported"
+        message = f"{local_id} may be declared here, in code that Bee cannot parse; name the line instead"
+        raise BeeError(code, message, listing.file.path, line)
     raise BeeError("not-found", f"it does not declare {local_id}; bee-outline gives its ids", listing.file.path)
 
 

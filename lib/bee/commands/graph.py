@@ -66,7 +66,7 @@ of three characters.""",
     exits={
         0: "the question was answered, perhaps with no relations",
         4: "invalid usage, an ambiguous target, or a budget too small",
-        5: "no such target, or a file that could hold an answer is damaged",
+        5: "no such target, or a file that could hold an answer cannot be parsed",
     },
     actions=(
         _query("callers", "the calls of a function or type", _SYMBOL),

@@ -20,7 +20,7 @@ COMMAND = Command(
     purpose="code",
     headline="The declarations in source files, with ids and line ranges",
     description="""\
-Reads C#, Python, JavaScript, TypeScript, TSX, Go, Rust and Java as they are
+Reads source files of the languages that --language lists, as they are
 now, and writes nothing. Folders honour .gitignore. An id, such as
 src/Cart.cs#Shop.Cart.Add(int), survives edits elsewhere in the file; bee-pack
 and bee-graph take it. Members are minor, so under a budget every file's

@@ -1,6 +1,5 @@
 """Expressions and types of every language, reduced to what decides which declaration a name means."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from bee.code.graph.facts import (
@@ -18,6 +17,7 @@ from bee.code.graph.facts import (
     Expression,
 )  # fmt: skip
 from bee.code.languages import text_of
+from bee.code.syntax.nodes import INDEXINGS, MEMBERS, NAMES
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -25,11 +25,6 @@ if TYPE_CHECKING:
 MOST_STEPS = 12
 _UNKNOWN: Expression = (OPAQUE,)
 
-NAMES = frozenset({
-    "identifier", "type_identifier", "field_identifier", "property_identifier", "private_property_identifier",
-    "package_identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern",
-    "shorthand_field_identifier", "implicit_parameter",
-})  # fmt: skip
 _KEYWORDS = {
     "this": THIS, "self": THIS, "super": SUPER, "base": SUPER, "crate": "crate", "none": NULL, "null": NULL,
     "null_literal": NULL, "undefined": NULL, "nil": NULL,
@@ -39,16 +34,7 @@ _LITERALS = frozenset({
     "tuple", "set", "dictionary", "array", "list_comprehension", "set_comprehension", "dictionary_comprehension",
     "string_literal", "interpolated_string_expression", "integer_literal", "primitive_type", "integral_type",
 })  # fmt: skip
-# Nodes that name a member. Its owner is their first child.
-_MEMBERS = frozenset({
-    "attribute", "member_expression", "nested_type_identifier", "member_access_expression", "qualified_name",
-    "field_access", "method_reference", "scoped_type_identifier", "scoped_identifier", "selector_expression",
-    "qualified_type", "field_expression", "nested_identifier",
-})  # fmt: skip
 _CALLS = frozenset({"call", "call_expression", "invocation_expression"})
-_INDEXINGS = frozenset(
-    {"subscript", "subscript_expression", "element_access_expression", "array_access", "index_expression"}
-)
 # Nodes that stand for their first named child, and for their last.
 _AS_FIRST = frozenset({
     "parenthesized_expression", "await", "await_expression", "non_null_expression", "try_expression", "generic_name",
@@ -97,7 +83,7 @@ def member_name(node: "Node") -> "Node | None":
         kind = node.type
         if kind == "method_invocation":
             inner = node.child_by_field_name("name")
-        elif kind in _MEMBERS or kind in ("member_binding_expression", "conditional_access_expression"):
+        elif kind in MEMBERS or kind in ("member_binding_expression", "conditional_access_expression"):
             inner = node.child(node.child_count - 1)
         elif kind in _AS_FIRST and node.named_child_count:
             inner = node.named_child(0)
@@ -135,7 +121,7 @@ def expression_of(node: "Node", depth: int = 0) -> Expression:
         return (LITERAL,)
     if depth > MOST_STEPS or not node.child_count:
         return _UNKNOWN
-    if kind in _MEMBERS or kind in ("method_invocation", "member_binding_expression"):
+    if kind in MEMBERS or kind in ("method_invocation", "member_binding_expression"):
         name = member_name(node)
         return member_of(node, name, depth) + (CALL,) * (kind == "method_invocation") if name else _UNKNOWN
     if kind in _CALLS:
@@ -145,7 +131,7 @@ def expression_of(node: "Node", depth: int = 0) -> Expression:
     parts = parts_of(node)
     if not parts or (kind == "expression_list" and len(parts) > 1):
         return _UNKNOWN
-    if kind in _INDEXINGS:
+    if kind in INDEXINGS:
         return _UNKNOWN if parts[-1].type == "slice" else (*expression_of(parts[0], depth + 1), INDEX)
     if kind == "as_expression":
         return type_of(parts[-1], depth + 1)
@@ -242,21 +228,6 @@ def _generic(base: "Node", arguments: list["Node"], depth: int) -> Expression:
         # Rust reaches the value with `?`, which an expression does not record.
         return type_of(arguments[0], depth + 1)
     return type_of(arguments[0], depth + 1) if name in _SEE_THROUGH else named
-
-
-def bound_names(pattern: "Node") -> Iterator["Node"]:
-    """The names that a pattern such as `(a, {b: c})` binds."""
-    pending = [pattern]
-    while pending:
-        node = pending.pop()
-        if node.type in NAMES:
-            yield node
-        elif node.type not in _MEMBERS and node.type not in _INDEXINGS:
-            is_default = node.type.endswith("assignment_pattern")
-            for index, child in enumerate(node.children):
-                field = node.field_name_for_child(index)
-                if child.is_named and field not in ("type", "key") and not (is_default and field == "right"):
-                    pending.append(child)
 
 
 def written_type(value: "Node") -> str:

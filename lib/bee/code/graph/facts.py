@@ -85,6 +85,9 @@ class Facts(Struct, array_like=True, gc=False):
     scopes: list[Scope]
     scope_of: list[int]
     imports: list[Import]
-    # Java's or Go's.
+    # Java's, Kotlin's, Go's or PHP's.
     package: str = ""
     global_imports: list[Expression] = []
+    # The lines with syntax errors, and the first line of each word in them.
+    damaged: list[tuple[int, int]] = []
+    unread: dict[str, int] | None = None

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from bee.code.graph.expressions import NAMES, expression_of, loaded_module, member_name, parts_of
+from bee.code.graph.expressions import expression_of, loaded_module, member_name, parts_of
 from bee.code.graph.facts import EXPORT, IMPORT, SUPER, THIS, WILDCARD, Expression
 from bee.code.languages import Family, text_of
+from bee.code.syntax.nodes import NAMES
 
 if TYPE_CHECKING:
     from tree_sitter import Node

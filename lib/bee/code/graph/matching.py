@@ -9,9 +9,10 @@ from msgspec import Struct
 from bee.code.declarations import CALLABLES, TYPES
 from bee.code.graph import facts
 from bee.code.graph.facts import Use
-from bee.code.graph.project import Entity, File
+from bee.code.graph.project import Entity, File, without_prototypes
 from bee.code.graph.resolver import Resolver
 from bee.code.graph.values import Outside, Value, Variable
+from bee.code.languages import MATCHED_BY_NAME, kin_of
 
 # `unlikely` is a match by name that the form of the use speaks against.
 Match = Literal["resolved", "name-only", "unlikely"]
@@ -109,6 +110,10 @@ def constructors_of(resolver: Resolver, made: Entity, use: Use) -> Referents:
 def match(resolver: Resolver, file: File, use: Use, target: Entity) -> Match | None:
     found = referents_of(resolver, file, use)
     name = use.expression[-1]
+    if file.family != target.file.family:
+        return None if found.entities else _by_name_alone(resolver, file, use, target)
+    if file.family in MATCHED_BY_NAME:
+        return _by_name_alone(resolver, file, use, target) if found.is_open else None
     if is_constructor(target) and name != "__init__":
         return _match_creation(resolver, use, found, target)
     if any(it.identity == target.identity for it in found.entities):
@@ -129,6 +134,49 @@ def _match_creation(resolver: Resolver, use: Use, found: Referents, target: Enti
             return "resolved" if found.is_certain and chosen.is_certain else "name-only"
     is_namesake = found.is_open and target.parent and target.parent.declaration.name == use.expression[-1]
     return "name-only" if is_namesake and takes(target, use) else None
+
+
+def namesakes(resolver: Resolver, file: File, use: Use) -> list[Entity]:
+    """What a call that could not be resolved may well mean."""
+    named = (it for family in kin_of(file.family) for it in resolver.project.named(use.expression[-1], family))
+    callables = [it for it in named if it.declaration.kind in (*CALLABLES, *TYPES) and it.declaration.kind != "impl"]
+    if file.family not in MATCHED_BY_NAME:
+        return [it for it in callables if by_name(file, use, it) == "name-only"]
+    made = {it.declaration.name for it in callables if it.declaration.kind in TYPES}
+    callables = without_prototypes([it for it in callables if not (is_constructor(it) and it.holder in made)])
+    return [it for it in callables if _by_name_alone(resolver, file, use, it) == "name-only"]
+
+
+def _by_name_alone(resolver: Resolver, file: File, use: Use, target: Entity) -> Match | None:
+    """Without a resolver, what stands before the name or around the use is all that tells namesakes apart."""
+    it, (*before, name) = target.declaration, use.expression
+    if is_constructor(target):
+        is_made = use.is_call and (name == target.holder or before[-1:] in ([target.holder], ["parent"]))
+        return "name-only" if is_made else None
+    is_header = target.file.path.rpartition(".")[2].startswith(("h", "i"))
+    is_static = file.family == "c" and it.top_level and it.signature.startswith("static ") and not is_header
+    is_local = target.parent and target.parent.declaration.kind in CALLABLES and it.kind == "function"
+    if ((is_static or is_local) and file is not target.file) or before[:1] == ["std"] != [target.holder]:
+        return None
+    is_member = it.kind in ("method", "property", "field")
+    if file.family == "php" and use.is_call and it.kind in CALLABLES and is_member and not before:
+        return None
+    if not before and it.kind == "function" and file is not target.file and not it.is_prototype:
+        own = (file.facts.declarations[bound.declaration] for bound in file.scopes[0].names.get(name, ()))
+        if any(other.kind == "function" and not other.is_prototype for other in own):
+            return "unlikely"
+    holders = resolver.project.holders(name)
+    if before in ([], [facts.THIS]):
+        around = Entity(file, use.around) if use.around >= 0 else None
+        suggested = around and (around.declaration.name if around.declaration.kind in TYPES else around.holder)
+        return "unlikely" if suggested and suggested in holders and suggested != target.holder else "name-only"
+    if before[-1] in holders or (before[-1][0].isupper() and not resolver.project.declaring(before[-1])):
+        return (
+            "name-only"
+            if before[-1] in (target.holder, target.file.path.rpartition("/")[2].replace(".kt", "Kt"))
+            else "unlikely"
+        )
+    return "unlikely" if it.kind == "function" and file.family != "kotlin" and not target.holder else "name-only"
 
 
 def by_name(file: File, use: Use, target: Entity) -> Match | None:

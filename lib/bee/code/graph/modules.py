@@ -5,16 +5,23 @@ import posixpath
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import Literal
 
+import webencodings
 from msgspec import Struct
 
-from bee.code.graph.project import File, Project
-from bee.code.languages import Family
+from bee.code.graph.packages import Packages
+from bee.code.graph.project import File, Project, ancestors, joined
+from bee.code.languages import MATCHED_BY_NAME, Family, kin_of
+from bee.files.tree import is_inside
 
-_SCRIPT_ENDINGS = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
+_NODE_MODULES = frozenset({
+    "assert", "async_hooks", "buffer", "child_process", "cluster", "console", "crypto", "dgram", "dns", "events", "fs",
+    "http", "http2", "https", "module", "net", "os", "path", "perf_hooks", "process", "querystring", "readline",
+    "stream", "string_decoder", "timers", "tls", "tty", "url", "util", "v8", "vm", "worker_threads", "zlib",
+})  # fmt: skip
+_ASSET = re.compile(r"\.(?:s?css|less|json|svg|png|jpe?g|gif|webp|wasm|html|md|ya?ml|txt)(?:\?|$)").search
 _CRATE_ROOTS = ("lib.rs", "main.rs")
 
 
@@ -30,28 +37,17 @@ class Module(Struct, frozen=True):
 Found = Module | Literal["unknown", "external"]
 
 
-def _ancestors(folder: str) -> Iterator[str]:
-    while folder:
-        yield folder
-        folder = folder.rpartition("/")[0]
-    yield ""
-
-
-def _join(*parts: str) -> str:
-    path = posixpath.normpath(posixpath.join(*parts))
-    return "" if path == "." else path
-
-
 class Modules:
     def __init__(self, project: Project) -> None:
         self._project, self._paths = project, project.paths
+        self.packages = Packages(project, self._read)
         self._manifest = cache(self._read_manifest)
         self._python_absolute = cache(self._find_python_absolute)
 
     @cached_property
     def _folders(self) -> set[str]:
         return {
-            ancestor for folder in {path.rpartition("/")[0] for path in self._paths} for ancestor in _ancestors(folder)
+            ancestor for folder in {path.rpartition("/")[0] for path in self._paths} for ancestor in ancestors(folder)
         }
 
     @cached_property
@@ -65,12 +61,20 @@ class Modules:
     def _ending_in(self, ending: str) -> list[str]:
         return sorted(it for it in self._by_stem.get(ending.rpartition("/")[2], ()) if f"/{it}".endswith(f"/{ending}"))
 
-    def _read_manifest(self, folder: str, name: str, pattern: str) -> str | None:
-        path = os.path.join(self._project.root, folder, name)
-        if os.path.islink(path) or not os.path.isfile(path):
+    def _read(self, name: str) -> str | None:
+        """A file below the root."""
+        path = os.path.realpath(os.path.join(self._project.root, name)) if "\0" not in name else ""
+        if not (is_inside(self._project.root, path) and os.path.isfile(path)):
             return None
-        with open(path, encoding="utf-8-sig", errors="replace") as file:
-            found = re.search(pattern, file.read(1 << 20))
+        try:
+            with open(path, "rb") as file:
+                text: str = webencodings.decode(file.read(1 << 20), "utf-8")[0]
+                return text
+        except OSError:
+            return None
+
+    def _read_manifest(self, folder: str, name: str, pattern: str) -> str | None:
+        found = re.search(pattern, self._read(joined(folder, name)) or "")
         return found[1] if found else None
 
     def find(self, file: File, written: str) -> Found:
@@ -82,6 +86,10 @@ class Modules:
             return self._go(file, written)
         if file.family == "rust":
             return self._rust_child(file, written)
+        if file.family == "kotlin" or (file.family == "php" and "." not in written):
+            return self._by_full_name(file, written)
+        if file.family in MATCHED_BY_NAME:
+            return self._by_path(file, written)
         return Module("namespace", file.family, "")
 
     def python_at(self, stem: str) -> Module | None:
@@ -93,7 +101,7 @@ class Modules:
     def _python(self, file: File, written: str) -> Found:
         names = written.lstrip(".")
         if dots := len(written) - len(names):
-            return self.python_at(_join(file.folder, *[".."] * (dots - 1), names.replace(".", "/"))) or "unknown"
+            return self.python_at(joined(file.folder, *[".."] * (dots - 1), names.replace(".", "/"))) or "unknown"
         return self._python_absolute(file.folder, names)
 
     def _find_python_absolute(self, folder: str, dotted: str) -> Found:
@@ -110,32 +118,57 @@ class Modules:
         is_standard = top in sys.stdlib_module_names
         files = {home: it for home, it in homes.items() if it.kind == "file"}
         homes = files if files or is_standard else homes
-        if near := next((homes[home] for home in _ancestors(folder) if home in homes), None):
+        if near := next((homes[home] for home in ancestors(folder) if home in homes), None):
             return near
         if is_standard or not homes:
             return "external"
         return next(iter(homes.values())) if len(homes) == 1 else "unknown"
 
-    def _script_at(self, stem: str) -> Module | None:
-        compiled = re.sub(r"\.[cm]?jsx?$", "", stem)
-        paths = [stem, *(base + ending for base in (compiled, _join(stem, "index")) for ending in _SCRIPT_ENDINGS)]
-        return next((Module("file", "javascript", path) for path in paths if path in self._paths), None)
-
     def _javascript(self, file: File, written: str) -> Found:
-        if written.startswith("."):
-            return self._script_at(_join(file.folder, written)) or "unknown"
-        if alias := re.match(r"(?:[@~#]/|(?=src/))(.+)", written):
-            # The usual aliases of bundlers: the nearest source folder that has such a file.
-            stems = (_join(folder, source, alias[1]) for folder in _ancestors(file.folder) for source in ("src", ""))
-            return next(filter(None, map(self._script_at, stems)), "unknown")
-        for folder in self._ending_in(written.split("/")[written.startswith("@") and "/" in written]):
-            package = self._manifest(folder, "package.json", r'"name"\s*:\s*"([^"]+)"')
-            if package and f"{written}/".startswith(f"{package}/"):
-                stems = (_join(folder, source, written[len(package) + 1 :]) for source in ("src", "", "lib"))
-                return next(filter(None, map(self._script_at, stems)), "unknown")
+        if path := self.packages.find(file.folder, written):
+            return Module("file", "javascript", path)
+        if written[:1] in ".#~$" or written.startswith("@/") or self.packages.is_own(file.folder, written):
+            return "unknown"
+        if written.startswith("node:") or self.packages.is_dependency(file.folder, written):
+            return "external"
         # Any other alias of a path in the project cannot be told from a package.
-        is_path = "/" in written and self._ending_in(written.partition("/")[2]) and not written.startswith("node:")
-        return "unknown" if is_path or written[:1] in "#~" or written.lstrip("@") in self._folder_names else "external"
+        is_path = "/" in written and self._ending_in(written.partition("/")[2])
+        return "unknown" if is_path or written.lstrip("@") in self._folder_names else "external"
+
+    def is_unresolved(self, file: File, written: str) -> bool:
+        """Whether it leads to no file, and nothing shows that it comes from outside the project."""
+        found = self.find(file, written)
+        if file.family != "javascript" or isinstance(found, Module):
+            return found == "unknown" and file.family not in MATCHED_BY_NAME
+        is_known = ":" in written or written.partition("/")[0] in _NODE_MODULES or _ASSET(written)
+        return not is_known and (found == "unknown" or not self.packages.is_dependency(file.folder, written))
+
+    def _by_path(self, file: File, written: str) -> Found:
+        """An include or a require: beside the file, or else the one file that ends so."""
+        is_system, name = written.startswith("<"), written.strip("<>/")
+        name = name + ".rb" * (file.family == "ruby" and not name.endswith(".rb"))
+        if not is_system and (beside := joined(file.folder, name)) in self._paths:
+            return Module("file", file.family, beside)
+        stem, ending = posixpath.splitext(re.sub(r"^(?:\.\.?/)+", "", name))
+        paths = [path for it in self._ending_in(stem) if (path := it + ending) in self._paths]
+        if is_system or file.family == "ruby":
+            # Such a name starts in a folder that is searched, and not just anywhere.
+            homes = ("", "include", "inc", "src", "lib", "test", "spec", "app")
+            paths = [path for path in paths if path[: -len(stem + ending)].rstrip("/").rpartition("/")[2] in homes]
+        if len(paths) == 1:
+            return Module("file", file.family, paths[0])
+        return "unknown" if paths or not (is_system or file.family == "ruby") or name[:1] == "." else "external"
+
+    def _by_full_name(self, file: File, written: str) -> Found:
+        """The file that declares it, or a Kotlin package."""
+        dotted = written.replace("\\", ".")
+        named = self._project.named(dotted.rpartition(".")[2])
+        paths = {it.file.path for it in named if it.full_name == dotted and it.file.family in kin_of(file.family)}
+        if len(paths) == 1:
+            return Module("file", file.family, paths.pop())
+        if paths:
+            return "unknown"
+        return Module("namespace", file.family, dotted) if self._project.declaring(f"{dotted}.") else "external"
 
     @cached_property
     def _folder_names(self) -> set[str]:
@@ -144,7 +177,7 @@ class Modules:
     def _go(self, file: File, written: str) -> Found:
         for folder, module in self._go_modules:
             if f"{written}/".startswith(f"{module}/"):
-                home = _join(folder, written[len(module) + 1 :])
+                home = joined(folder, written[len(module) + 1 :])
                 return Module("folder", "go", home) if home in self._folders else "external"
         if self._go_modules:
             return "external"
@@ -156,7 +189,7 @@ class Modules:
     @cached_property
     def _go_modules(self) -> list[tuple[str, str]]:
         """Each go.mod's folder and module path, the longest path first."""
-        folders = {it for path in self._paths if path.endswith(".go") for it in _ancestors(path.rpartition("/")[0])}
+        folders = {it for path in self._paths if path.endswith(".go") for it in ancestors(path.rpartition("/")[0])}
         modules = (
             (folder, self._manifest(folder, "go.mod", r'(?m)^\s*module\s+"?([^\s"]+)')) for folder in sorted(folders)
         )
@@ -167,18 +200,18 @@ class Modules:
 
     def _rust_child(self, file: File, name: str) -> Found:
         # A file that is a crate's root, such as a test, has its modules beside it.
-        stems = _join(file.path.removesuffix(".rs"), name), _join(file.folder, name)
+        stems = joined(file.path.removesuffix(".rs"), name), joined(file.folder, name)
         return self._rust_at(*(stem + ending for stem in stems for ending in (".rs", "/mod.rs")))
 
     def rust_parent(self, path: str) -> Found:
         folder = posixpath.dirname(path.removesuffix("/mod.rs"))
-        return self._rust_at(f"{folder}.rs", *(_join(folder, name) for name in ("mod.rs", *_CRATE_ROOTS)))
+        return self._rust_at(f"{folder}.rs", *(joined(folder, name) for name in ("mod.rs", *_CRATE_ROOTS)))
 
     def rust_root(self, file: File) -> Found:
         if posixpath.basename(file.path) in _CRATE_ROOTS:
             return self._rust_at(file.path)
         return self._rust_at(
-            *(_join(folder, name) for folder in _ancestors(file.folder) for name in _CRATE_ROOTS), file.path
+            *(joined(folder, name) for folder in ancestors(file.folder) for name in _CRATE_ROOTS), file.path
         )
 
     def rust_crate(self, name: str) -> Module | None:

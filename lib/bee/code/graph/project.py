@@ -1,5 +1,7 @@
 """The stored graph as files and declarations, loaded as a query reaches them."""
 
+import posixpath
+from collections.abc import Iterator
 from functools import cache
 
 from msgspec import Struct
@@ -7,7 +9,7 @@ from msgspec import Struct
 from bee.code.declarations import CALLABLES, Declaration, symbol_of
 from bee.code.graph.facts import Facts, Scope, Use
 from bee.code.graph.store import Store
-from bee.code.languages import Family, language_of
+from bee.code.languages import MATCHED_BY_NAME, Family, language_of
 from bee.code.records import Symbol
 
 
@@ -15,6 +17,18 @@ def family_of(path: str) -> Family:
     language = language_of(path)
     assert language
     return language.family
+
+
+def ancestors(folder: str) -> Iterator[str]:
+    while folder:
+        yield folder
+        folder = folder.rpartition("/")[0]
+    yield ""
+
+
+def joined(*parts: str) -> str:
+    path = posixpath.normpath(posixpath.join(*parts))
+    return "" if path == "." else path
 
 
 class File:
@@ -52,9 +66,15 @@ class Entity(Struct, frozen=True):
         return None if parent is None else Entity(self.file, parent)
 
     @property
+    def holder(self) -> str:
+        """The name of the type or namespace that it belongs to, in whichever file that is."""
+        it = self.declaration
+        return it.qualified[: -len(it.name)].rstrip(".").rpartition(".")[2]
+
+    @property
     def full_name(self) -> str:
-        """With its Java package or C# namespace."""
-        package = self.file.facts.package if self.file.family == "java" else ""
+        """With its package or namespace."""
+        package = self.file.facts.package if self.file.family in ("java", "kotlin") else ""
         return f"{package}.{self.declaration.qualified}".lstrip(".")
 
     @property
@@ -63,12 +83,23 @@ class Entity(Struct, frozen=True):
         it = self.declaration
         if self.file.family in ("csharp", "java"):
             return it.local_id if it.kind not in CALLABLES and "partial " in it.signature else self.id
+        if self.file.family in MATCHED_BY_NAME:
+            # A name cannot tell overloads apart, and what can be reopened is one thing in every file.
+            is_shared = it.kind == "namespace" or (it.kind == "class" and self.file.family == "ruby")
+            return it.qualified if is_shared else f"{self.file.path}#{it.qualified}"
         if self.file.family == "rust" or it.local_id.endswith(it.name):
             return self.id
         return f"{self.parent.identity}.{it.name}" if self.parent else f"{self.file.path}#{it.qualified}"
 
     def symbol(self) -> Symbol:
         return symbol_of(self.file.path, self.file.facts.declarations, self.declaration)
+
+
+def without_prototypes(entities: list[Entity]) -> list[Entity]:
+    """A prototype gives way to a definition, and so does what a `.d.ts` file declares."""
+    defined = [it for it in entities if not (it.declaration.is_prototype or it.file.path.endswith(".d.ts"))]
+    names, kept = {(it.holder, it.declaration.name) for it in defined}, set(defined)
+    return [it for it in entities if it in kept or (it.holder, it.declaration.name) not in names]
 
 
 class Project:
@@ -78,6 +109,7 @@ class Project:
         self.file = cache(self._file)
         self.declaring = cache(self._declaring)
         self.named = cache(self._named)
+        self.holders = cache(lambda name: {it.holder for it in self.named(name)})
         self.using = cache(store.using)
         self.calls_in = cache(self._calls_in)
 

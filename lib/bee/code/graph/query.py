@@ -1,13 +1,13 @@
 """Building the graph, and asking it."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Literal
 
 from bee.code.files import read_source
+from bee.code.graph.gaps import report_gaps
 from bee.code.graph.project import Entity, Project
 from bee.code.graph.relations import Edge, Node, Relations
 from bee.code.graph.resolver import Resolver
@@ -24,7 +24,6 @@ from bee.stream.units import clip, counted
 Question = Literal["callers", "callees", "references", "imports", "importers"]
 
 _LONGEST_TEXT = 200
-_CALLED_IMPLICITLY = r"__(?!init__)\w+__"
 _RANKS = {"resolved": 0, "name-only": 1, "external": 2}
 
 
@@ -64,7 +63,8 @@ def query_graph(
         project = Project(context.root, store)
         relations = Relations(Resolver(project))
         starts = _starts(context, project, question, target)
-        relations.consulted.update(store.using(last_name(target)))
+        if isinstance(starts[0], str) and question != "importers":
+            relations.using(last_name(target))
         if len(starts) == 1:
             start = starts[0]
             summary.target = start.id if isinstance(start, Entity) else start if isinstance(start, str) else start.path
@@ -72,14 +72,12 @@ def query_graph(
             _count(summary.counts, found)
             if not brief:
                 _add_text(context, store, found)
-        _report_damage(context, store, relations.consulted, target)
+            report_gaps(context, relations, question, start, found_any=any(not it.minor for it in found))
         if len(starts) > 1:
             records = [it.symbol() for it in starts if isinstance(it, Entity)]
             context.fail(_ambiguity(target, starts))
         elif isinstance(starts[0], str):
             _report_undeclared(context, question, target, bool(records))
-        elif question in ("callers", "references") and re.fullmatch(_CALLED_IMPLICITLY, last_name(target)):
-            context.warn("implicit-calls", "the language calls this without naming it, and such calls are not seen")
     yield from records
     yield from context.finish(summary)
 
@@ -183,11 +181,3 @@ def _add_text(context: Context, store: Store, relations: list[Relation]) -> None
             text = lines[0].decode().strip()
             it.text = clip(text, _LONGEST_TEXT)
             it.shortened = ["text"] if it.text != text else []
-
-
-def _report_damage(context: Context, store: Store, consulted: set[str], target: str) -> None:
-    """A damaged file makes the answer incomplete only if it has one of the names that were looked for."""
-    for path, issue in store.problems().items():
-        may_hide_it = store.sha256(path) is None or (issue.code == "undecodable" and not target.isascii())
-        matters = may_hide_it or path in consulted
-        (context.issue if matters else context.warn)(issue.code, issue.message, path, issue.line)

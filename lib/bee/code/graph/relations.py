@@ -1,20 +1,25 @@
 """One step through the graph: the uses of a declaration, the calls in it, and imports both ways."""
 
 import posixpath
+import re
+import sys
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 from msgspec import Struct
 
-from bee.code.declarations import CALLABLES, TYPES
+from bee.code.declarations import TYPES
 from bee.code.graph import facts
 from bee.code.graph.facts import Expression, Import, Use
-from bee.code.graph.matching import by_name, constructors_of, is_constructor, match, referents_of
+from bee.code.graph.matching import constructors_of, is_constructor, match, namesakes, referents_of
 from bee.code.graph.modules import Module
 from bee.code.graph.project import Entity, File, family_of
 from bee.code.graph.resolver import Resolver
 from bee.code.graph.store import UNNAMED_IMPORT
 from bee.code.graph.targets import last_name
 from bee.code.graph.values import Outside
+from bee.code.languages import MATCHED_BY_NAME, kin_of
 from bee.code.records import Relation, RelationKind, Resolution
 
 # What a query starts from: a declaration, a file, or only a name that nothing in the project declares.
@@ -59,14 +64,23 @@ def _relation(file: File, use: Use, resolution: Resolution, to: Entity | None, m
 
 
 class Relations:
-    """`consulted` gathers the files whose damage would make the answer doubtful."""
+    """Each step notes what it looked for and where, so that `report_gaps` can say what it may have missed."""
 
     def __init__(self, resolver: Resolver) -> None:
+        self.project, self.modules = resolver.project, resolver.modules
+        # The names that were looked for, and the files that have one or were read.
+        self.sought: set[str] = set()
         self.consulted: set[str] = set()
+        self.lines_read: dict[str, list[tuple[int, int]]] = {}
+        self.imports_read: set[str] = set()
+        # What was asked about that an import could lead to, and the files that were found to import it.
+        self.imported: list[Entity | File] = []
+        self.importing: set[str] = set()
         self._resolver, self._project, self._store = resolver, resolver.project, resolver.project.store
 
-    def _using(self, name: str) -> list[str]:
+    def using(self, name: str) -> list[str]:
         paths = self._project.using(name)
+        self.sought.add(name)
         self.consulted.update(paths)
         return paths
 
@@ -78,9 +92,10 @@ class Relations:
     def references(self, node: Node, calls_only: bool = False) -> Iterator[Edge]:
         if isinstance(node, File):
             return
+        self.imported += [node] if isinstance(node, Entity) and node.declaration.top_level else []
         for name in self._names_of(node) if isinstance(node, Entity) else [last_name(node)]:
-            for path in self._using(name):
-                if isinstance(node, Entity) and family_of(path) != node.file.family:
+            for path in self.using(name):
+                if isinstance(node, Entity) and family_of(path) not in kin_of(node.file.family):
                     continue
                 for use in self._store.uses(path, name):
                     if use.is_call or not calls_only:
@@ -105,11 +120,17 @@ class Relations:
         made = target.parent if is_constructor(target) else None
         names = list(dict.fromkeys([target.declaration.name, *([made.declaration.name] if made else [])]))
         meant = {(made or target).identity}
+        if target.file.family in MATCHED_BY_NAME:
+            return list(dict.fromkeys([target.declaration.name, *[target.holder] * is_constructor(target)]))
+        if target.file.family == "java" and (accessor := re.fullmatch(r"[gs]et([A-Z])(.*)", names[0])):
+            # To Kotlin it is a property.
+            property_name = accessor[1].lower() + accessor[2]
+            names += [property_name] * any(family_of(it) == "kotlin" for it in self._project.using(property_name))
         if not (made or target.declaration.top_level or target.file.family in ("rust", "csharp")):
             return names
         for name in names:
             for file in (
-                self._project.file(path) for path in self._using(name) if family_of(path) == target.file.family
+                self._project.file(path) for path in self.using(name) if family_of(path) == target.file.family
             ):
                 for other in self._other_names(file, name, meant, heirs=made is not None):
                     if other not in names:
@@ -137,6 +158,9 @@ class Relations:
         file = node if isinstance(node, File) else node.file
         self.consulted.add(file.path)
         inside = set(range(-1, len(file.facts.declarations))) if isinstance(node, File) else _inside(node)
+        declared = [file.facts.declarations[it] for it in inside if it >= 0]
+        lines = [(1, sys.maxsize)] if isinstance(node, File) else [(it.first_line, it.end_line) for it in declared]
+        self.lines_read.setdefault(file.path, []).extend(lines)
         for use in self._project.calls_in(file.path):
             if use.around in inside:
                 yield from self._edges_from(file, use)
@@ -145,16 +169,13 @@ class Relations:
         found = referents_of(self._resolver, file, use)
         entities, name = found.entities, use.expression[-1]
         if found.is_open and not entities:
-            entities = [it for it in self._project.named(name, file.family) if by_name(file, use, it) == "name-only"]
-            entities = [
-                it for it in entities if it.declaration.kind in (*CALLABLES, *TYPES) and it.declaration.kind != "impl"
-            ]
+            entities = namesakes(self._resolver, file, use)
             if len({it.identity for it in entities}) > 1:
                 yield Edge(_relation(file, use, "name-only", None), [])
                 return
         if not entities:
             if found.is_open:
-                self._using(name)
+                self.using(name)
             yield Edge(_relation(file, use, "name-only" if found.is_variable else "external", None, minor=True), [])
         for it in {it.identity: it for it in entities}.values():
             onward: list[Node] = (
@@ -167,6 +188,7 @@ class Relations:
             return
         file = node if isinstance(node, File) else node.file
         self.consulted.add(file.path)
+        self.imports_read.add(file.path)
         for it in file.facts.imports:
             module = self._module_of(file, it)
             onward: list[Node] = (
@@ -184,14 +206,28 @@ class Relations:
             if isinstance(node, File)
             else {posixpath.basename(node.replace("::", "/").replace(".", "/"))}
         )
-        for path in sorted({path for word in words for path in self._using(word)}):
-            if isinstance(node, File) and family_of(path) != node.family:
+        paths = {path for word in words for path in self._project.using(word)}
+        paths.update(self.using(module_word(node.path) if isinstance(node, File) else min(words)))
+        if isinstance(node, File):
+            self.imported.append(node)
+            paths.update(self._through_aliases.get(node.path, ()) if node.family == "javascript" else ())
+        for path in sorted(paths):
+            if isinstance(node, File) and family_of(path) not in kin_of(node.family):
                 continue
             file = self._project.file(path)
             for it in file.facts.imports:
                 module = self._module_of(file, it)
                 if self._means(module, it, node) and file is not node:
+                    self.importing.add(path)
                     yield Edge(self._import_relation(file, it, module), [file])
+
+    @cached_property
+    def _through_aliases(self) -> dict[str | None, list[str]]:
+        """The importers of each file by a package's name or an alias, which need have no word of its path."""
+        importers = defaultdict(list)
+        for path, written in self._store.bare_imports():
+            importers[self.modules.packages.find(path.rpartition("/")[0], written)].append(path)
+        return importers
 
     def _means(self, module: Module | Outside, it: Import, node: File | str) -> bool:
         if isinstance(node, str):
@@ -199,8 +235,8 @@ class Relations:
             return is_named or (isinstance(module, Module) and module.name == node)
         if isinstance(module, Module):
             return node.path in self._files_of(module)
-        stem = posixpath.splitext(posixpath.basename(node.path))[0]
-        return module is Outside.UNKNOWN and it.written.replace("::", "/").replace(".", "/").rpartition("/")[2] == stem
+        stem, ending = posixpath.splitext(posixpath.basename(node.path))
+        return module is Outside.UNKNOWN and re.split(r"::|[./\\]", it.written.removesuffix(ending))[-1] == stem
 
     def _import_relation(self, file: File, it: Import, module: Module | Outside) -> Relation:
         around = _around(file, file.scopes[it.scope].declaration)
@@ -256,11 +292,19 @@ def _namespaces_of(file: File) -> set[str]:
     return {file.facts.package, *(it.qualified for it in file.facts.declarations if it.kind == "namespace")}
 
 
+def module_word(path: str) -> str:
+    """What an import is most likely to call the file."""
+    *folders, name = path.split("/")
+    stem = name.partition(".")[0]
+    return folders[-1] if folders and (stem in ("index", "__init__", "mod") or name.endswith(".go")) else stem
+
+
 def _words_for(file: File) -> set[str]:
     """An import of the file has one of these in it."""
-    folders = file.path.split("/")[-3:-1]
+    # A folder's package.json may lead to any file below it.
+    folders = file.path.split("/")[0 if file.family == "javascript" else -3 : -1]
     stem = posixpath.basename(file.path).partition(".")[0]
     words = {stem, UNNAMED_IMPORT, *folders, *(it.rpartition(".")[2] for it in _namespaces_of(file))}
-    if file.family in ("java", "csharp", "rust") or not folders:
+    if file.family in ("java", "csharp", "rust", "kotlin", "php") or not folders:
         words.update(it.name for it in file.facts.declarations if it.top_level)
     return words - {""}

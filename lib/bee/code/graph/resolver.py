@@ -8,9 +8,10 @@ from bee.code.declarations import CALLABLES, TYPES, VARIABLES
 from bee.code.graph import facts
 from bee.code.graph.facts import Binding, Expression
 from bee.code.graph.members import Members
-from bee.code.graph.modules import Modules
+from bee.code.graph.modules import Module, Modules
 from bee.code.graph.project import Entity, File, Project
 from bee.code.graph.values import Beyond, Many, Outside, Value, Variable, module_value
+from bee.code.languages import MATCHED_BY_NAME
 
 # Types and methods can share their names with variables.
 Wanted = Literal["any", "type", "callable"]
@@ -50,6 +51,9 @@ class Resolver:
     ) -> list[Value]:
         """What the last step names."""
         head, *steps = expression
+        if file.family in MATCHED_BY_NAME:
+            module = module_value(self.modules.find(file, steps[0])) if head == facts.IMPORT else Outside.UNKNOWN
+            return _UNKNOWN if isinstance(module, Module) and len(steps) > 1 else [module]
         names_type = head == facts.TYPE
         if names_type:
             head, *steps = steps

@@ -4,7 +4,8 @@ The query's captures: `@scope` and `@block` open one. `@bind` and `@parameter` a
 `@type`, a `@value`, what is `@entered` or one of the `@elements`, and take effect after `@whole`. `@attribute`
 binds a member of the type around, `@assigned` gives a known name another value, and `@outer` leaves a name to
 the scopes outside. `@returns` is a function's type and `@result` a value that it gives. `@receiver`, `@generic`,
-`@base` and `@import` are what they say.
+`@base` and `@import` are what they say. A language without a resolver has `@module` for what it imports, perhaps
+with a `@prefix` and an `@alias`, and `@package`.
 """
 
 import re
@@ -12,7 +13,7 @@ from bisect import bisect_right
 from typing import TYPE_CHECKING
 
 from bee.code.declarations import CALLABLES, TYPES, VARIABLES, Located
-from bee.code.graph.expressions import NAMES, bound_names, expression_of, parts_of, type_of, written_type
+from bee.code.graph.expressions import expression_of, parts_of, type_of, written_type
 from bee.code.graph.facts import (
     BASES,
     CALL,
@@ -33,7 +34,9 @@ from bee.code.graph.facts import (
     ScopeKind,
 )  # fmt: skip
 from bee.code.graph.imports import LINKS, Link
-from bee.code.languages import Language, cursor, text_of
+from bee.code.languages import cursor, text_of
+from bee.code.syntax.nodes import NAMES, bound_names
+from bee.code.syntax.parsing import Parsed
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -47,9 +50,12 @@ _MANY = 1 << 16
 class Scopes:
     """Builds `facts`, and answers which scope a byte lies in."""
 
-    def __init__(self, language: Language, root: "Node", code: bytes, located: list[Located]) -> None:
+    def __init__(self, parsed: Parsed, located: list[Located]) -> None:
+        language, root, code = parsed.language, parsed.root, parsed.code
         self.facts = Facts([it.declaration for it in located], [Scope("file", -1, -1)], [0] * len(located), [])
         self.links: list[Link] = []
+        # What the imports of a language without a resolver call a name, and the name.
+        self.aliases: dict[str, str] = {}
         # Where names are declared, and where import statements lie: no uses are there.
         self.binders = {it.name.start_byte for it in located}
         self.statements: list[tuple[int, int]] = []
@@ -160,6 +166,13 @@ class Scopes:
     def _take(self, captures: _Captures) -> None:
         if nodes := captures.get("bind") or captures.get("parameter"):
             self._bind_pattern(nodes[0], captures)
+            return
+        if "module" in captures:
+            self._import_by_name(captures)
+            return
+        if "package" in captures:
+            self.facts.package = text_of(captures["package"][0]).replace("\\", ".")
+            self.statements.append(captures["package"][0].byte_range)
             return
         role = next((key for key in captures if key not in ("type", "value", "object") and key[0] != "_"), "scope")
         if role in ("scope", "block"):
@@ -279,6 +292,15 @@ class Scopes:
             holder = self._scopes[holder].parent
         if holder > 0:
             self._add(holder, name, binding)
+
+    def _import_by_name(self, captures: _Captures) -> None:
+        node = captures["module"][0]
+        written = "\\".join(text_of(it) for it in (*captures.get("prefix", ()), node)).strip("\"'").lstrip("\\")
+        self.facts.imports.append(Import((IMPORT, written), written, node.start_point[0] + 1, 0))
+        self.statements.append((node.start_byte, captures.get("alias", [node])[0].end_byte))
+        if self._family in ("kotlin", "php") and (names := re.fullmatch(r"(?:\w+[.\\])*(\w+)(?<!\.php)", written)):
+            self.links.append(Link(None, (IMPORT, written, names[1]), node, written))
+            self.aliases |= {text_of(alias): names[1] for alias in captures.get("alias", ())}
 
     def _link(self, node: "Node", scope: int) -> None:
         if node.type in ("package_clause", "package_declaration"):

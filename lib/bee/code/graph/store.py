@@ -33,6 +33,10 @@ _TABLES = ("files", "declared", "used", "facts")
 _SETTLED_NANOSECONDS = 2_000_000_000
 # Stands among the used names of a file that has an import with no name in it, such as `from . import *`.
 UNNAMED_IMPORT = "."
+# Precedes, among the used names, each import of JavaScript that is no relative path.
+_BARE_IMPORT = "@from "
+# Counts the changes to what is made of a file.
+_REVISION = 2
 
 _facts = msgspec.msgpack.Decoder(Facts)
 _uses_by_name = msgspec.msgpack.Decoder(dict[str, Raw])
@@ -102,8 +106,10 @@ class Store:
     def __init__(self, context: Context, database: sqlite3.Connection) -> None:
         self._context, self._database = context, database
         # What another release or another --encoding made of a file is read again.
-        self._reader = f"{__version__} {context.encoding or 'utf-8'}"
+        self._reader = f"{__version__}/{_REVISION} {context.encoding or 'utf-8'}"
         self._rows = self._read_rows()
+        # The files of no language, as `changes` last saw them.
+        self.other_files: list[str] = []
 
     def _read_rows(self) -> dict[str, _Row]:
         rows = self._database.execute("SELECT * FROM files ORDER BY path")
@@ -112,14 +118,16 @@ class Store:
     def changes(self) -> Changes:
         changes = Changes()
         start, now = len(os.path.join(self._context.root, "")), time.time_ns()
+        self.other_files = []
         for entry, language in files_below(self._context, self._context.root):
+            path = entry.path[start:].replace(os.sep, "/")
+            if language is None:
+                self.other_files.append(path)
+                continue
             try:
-                status = entry.stat() if language else None
+                status = entry.stat()
             except FileNotFoundError:
                 continue
-            if status is None:
-                continue
-            path = entry.path[start:].replace(os.sep, "/")
             stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
             changes.stamps[path] = stamp if now - status.st_ctime_ns > _SETTLED_NANOSECONDS else None
             row = self._rows.get(path)
@@ -184,6 +192,11 @@ class Store:
     def using(self, name: str) -> list[str]:
         return self._having("used", name)
 
+    def bare_imports(self) -> list[tuple[str, str]]:
+        """Each file with each package or alias that it imports."""
+        rows = self._database.execute("SELECT path, names FROM used WHERE instr(names, ?)", (_BARE_IMPORT,))
+        return [(os.fsdecode(path), it) for path, names in rows for it in re.findall(f"\n{_BARE_IMPORT}(.*)", names)]
+
     def _having(self, table: str, name: str) -> list[str]:
         needle = f"\n{name}\n".encode(errors="replace").decode()
         rows = self._database.execute(f"SELECT path FROM {table} WHERE instr(names, ?)", (needle,))
@@ -217,10 +230,10 @@ def _hash_of(path: str) -> str | None:
 
 
 def _extract(context: Context, path: str) -> _Extract:
-    from bee.code.declarations import declarations_in, syntax_error
+    from bee.code.declarations import declarations_in
     from bee.code.graph.scopes import Scopes
     from bee.code.graph.uses import uses_in
-    from bee.code.languages import parse
+    from bee.code.syntax.parsing import parse
 
     language = language_of(path)
     assert language
@@ -228,27 +241,39 @@ def _extract(context: Context, path: str) -> _Extract:
         source = read_source(context, os.path.join(context.root, path), language)
     except BeeError as error:
         return _Extract(problem=error.issue)
-    root, code = parse(language, source.code)
-    scopes = Scopes(language, root, code, declarations_in(language, root, code))
-    facts, uses = scopes.facts, uses_in(language, root, code, scopes)
-    problem = source.problem or syntax_error(root, path)
+    parsed = parse(language, source.code)
+    scopes = Scopes(parsed, declarations_in(parsed))
+    facts, uses = scopes.facts, uses_in(parsed, scopes)
+    problem = source.problem or parsed.syntax_error(path)
     used = set(uses)
     for it in facts.imports:
         used.update(re.findall(r"[\w$-]+", it.written) or [UNNAMED_IMPORT])
         used.update(
             [UNNAMED_IMPORT] if re.search(r"(?:^|::|/)(?:self|super|crate|\.\.?)(?:/?$|::\w+$)", it.written) else []
         )
-    if problem:
-        # The parser may have missed any of them, so a query about one must not claim to be complete.
-        used.update(re.findall(r"[\w$]+", code.decode()))
+        if language.family == "javascript" and not it.written.startswith("."):
+            used.add(_BARE_IMPORT + it.written)
+    facts.damaged = [(1, parsed.code.count(b"\n") + 1)] if source.problem else parsed.damaged
+    facts.unread = _words_on(parsed.code, facts.damaged)
+    used.update(facts.unread)
     encode = msgspec.msgpack.encode
     names = _lines(_declared_names(language, facts)), _lines(used)
     return _Extract(source.raw_sha256, len(facts.declarations), problem, *names, encode(facts), encode(uses))
 
 
+def _words_on(code: bytes, spans: list[tuple[int, int]]) -> dict[str, int]:
+    lines = code.replace(b"\0", b"").decode(errors="replace").split("\n") if spans else []
+    words: dict[str, int] = {}
+    for first, last in spans:
+        for number, line in enumerate(lines[first - 1 : last], first):
+            for word in re.findall(r"[\w$]+[?!]?", line) + re.findall(r"[\w$]+", line) + re.findall(r"[\w-]+", line):
+                words.setdefault(word, number)
+    return words
+
+
 def _declared_names(language: Language, facts: Facts) -> set[str]:
     names = {it.name for it in facts.declarations} | ({GLOBAL_IMPORTS} if facts.global_imports else set())
-    if language.family in ("csharp", "java"):
+    if language.family in ("csharp", "java", "kotlin"):
         for namespace in {facts.package, *(it.qualified for it in facts.declarations if it.kind == "namespace")}:
             parts = namespace.split(".")
             names.update(".".join(parts[:length]) + "." for length in range(1, len(parts) + 1))

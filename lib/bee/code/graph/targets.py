@@ -4,7 +4,7 @@ import os
 import re
 
 from bee.code.declarations import CALLABLES, TYPES
-from bee.code.graph.project import Entity, Project
+from bee.code.graph.project import Entity, Project, without_prototypes
 
 
 def path_named(project: Project, target: str) -> str | None:
@@ -27,14 +27,14 @@ def files_named(project: Project, target: str) -> list[str]:
 
 
 def last_name(target: str) -> str:
-    return re.split(r"\.|::|#(?=.)", re.sub(r"(?s)(<[^.]*>)?(\([^()]*\))?(~\d+)?$", "", target, count=1))[-1]
+    return re.split(r"\.|::|\\|->|#(?=.)", re.sub(r"(?s)(<[^.]*>)?(\([^()]*\))?(~\d+)?$", "", target, count=1))[-1]
 
 
 def entities_named(project: Project, target: str, *, callable_first: bool) -> list[Entity]:
     """For an id, `PATH:LINE`, or a name with as much before it as is wished: one for each identity."""
     found = _by_place(project, target)
     if found is None:
-        found = _by_name(project.named(last_name(target)), target)
+        found = without_prototypes(_by_name(project.named(last_name(target)), target))
     if len(found) > 1:
         # `Cart` means the class rather than its constructors or `impl` blocks, and a call means what can be called.
         found = [it for it in found if it.declaration.kind not in ("constructor", "impl")] or found
@@ -56,7 +56,8 @@ def _by_place(project: Project, target: str) -> list[Entity] | None:
 
 
 def _by_name(entities: list[Entity], target: str) -> list[Entity]:
-    ending = "." + target.replace("::", ".").replace(" ", "")
+    # Ruby's `Cart#add`, PHP's `Shop\\Cart::add`.
+    ending = "." + re.sub(r"::|\\|(?<=\w)(?:#|->)(?=\w)", ".", target).replace(" ", "").lstrip(".")
     found = []
     for it in entities:
         module = re.sub(r"(/__init__|/mod|/index)?\.\w+$", "", it.file.path).replace("/", ".")

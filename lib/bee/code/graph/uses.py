@@ -7,12 +7,11 @@ and `@skip` a name that is no use.
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from bee.code.graph.expressions import (
     MOST_STEPS,
-    NAMES,
     expression_of,
     member_name,
     member_of,
@@ -35,7 +34,10 @@ from bee.code.graph.facts import (
 )
 from bee.code.graph.imports import rust_path
 from bee.code.graph.scopes import Scopes
-from bee.code.languages import Language, cursor, text_of
+from bee.code.graph.words import Word, words_in_text, words_in_tree
+from bee.code.languages import MATCHED_BY_NAME, cursor, text_of
+from bee.code.syntax.nodes import NAMES
+from bee.code.syntax.parsing import Parsed
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -44,15 +46,23 @@ _CALLED_FIELDS = ("function", "constructor", "macro", "name", "type")
 _LITERALS = {"composite_literal": "type", "object_creation_expression": "type", "struct_expression": "name"}
 
 
-def uses_in(language: Language, root: "Node", code: bytes, scopes: Scopes) -> dict[str, list[Use]]:
+def uses_in(parsed: Parsed, scopes: Scopes) -> dict[str, list[Use]]:
     """By name. Reading a local variable is left out, since no query could mean it."""
-    return _Uses(language, code, scopes).collect(cursor(language, "uses").captures(root))
+    uses = _Uses(parsed, scopes)
+    captures = cursor(parsed.language, "uses").captures(parsed.root)
+    if parsed.language.family in MATCHED_BY_NAME:
+        uses.take_words(words_in_tree(captures, parsed.code))
+    else:
+        uses.take_expressions(captures)
+    uses.take_words(words_in_text(parsed.code, parsed.loose + [it.byte_range for it in captures.get("loose", ())]))
+    uses.take_imported_names()
+    return uses.by_name
 
 
 class _Uses:
-    def __init__(self, language: Language, code: bytes, scopes: Scopes) -> None:
-        self._family, self._code, self._scopes = language.family, code, scopes
-        self._uses: defaultdict[str, list[Use]] = defaultdict(list)
+    def __init__(self, parsed: Parsed, scopes: Scopes) -> None:
+        self._family, self._code, self._scopes = parsed.language.family, parsed.code, scopes
+        self.by_name: defaultdict[str, list[Use]] = defaultdict(list)
         # By the position of a name: the arguments that it is called with, and its whole expression.
         self._calls: dict[int, tuple[str, ...] | None] = {}
         self._qualified: dict[int, tuple[Node, Expression]] = {}
@@ -60,7 +70,25 @@ class _Uses:
         statements = sorted(scopes.statements)
         self._statement_starts, self._statement_ends = [it[0] for it in statements], [it[1] for it in statements]
 
-    def collect(self, captures: dict[str, list["Node"]]) -> dict[str, list[Use]]:
+    def take_words(self, words: Iterable[Word]) -> None:
+        scopes = self._scopes
+        # A template of Vue reaches the component's methods without `this`.
+        members = {it.name for it in scopes.facts.declarations if not it.top_level and self._family == "javascript"}
+        for word in words:
+            expression, scope = word.expression, scopes.innermost(word.position)
+            if len(expression) == 1:
+                name = expression[0]
+                if (word.may_be_variable or not word.is_call) and self._is_local(scope, name):
+                    continue
+                is_member = name in members and name not in scopes.facts.scopes[0].names
+                expression = (OPAQUE, name) if is_member else (scopes.aliases.get(name, name),)
+            if word.position not in scopes.binders and not self._is_in_import(word.position):
+                around = scopes.facts.scopes[scope].declaration
+                self.by_name[expression[-1]].append(
+                    Use(expression, word.line, word.position, scope, around, word.is_call)
+                )
+
+    def take_expressions(self, captures: dict[str, list["Node"]]) -> None:
         for node in captures.get("call", ()):
             self._take_call(node)
         self._calls |= {name.start_byte: None for node in captures.get("callee", ()) if (name := member_name(node))}
@@ -81,8 +109,6 @@ class _Uses:
             if start not in skipped:
                 text = code[start:end].decode()
                 self._add(node, start, (TYPE, text) if node.type == "type_identifier" else (text,))
-        self._add_imported_names()
-        return self._uses
 
     def _take_call(self, node: "Node") -> None:
         arguments = tuple(self._argument_types(node)) if self._family in ("csharp", "java") else None
@@ -158,12 +184,15 @@ class _Uses:
         scope = self._scopes.seen_from(innermost, position)
         if not is_call and len(expression) == 1 and self._is_local(scope, name):
             return
-        statement = bisect_right(self._statement_starts, position) - 1
-        if statement < 0 or position >= self._statement_ends[statement]:
+        if not self._is_in_import(position):
             around = self._scopes.facts.scopes[innermost].declaration
-            self._uses[name].append(
+            self.by_name[name].append(
                 Use(expression, node.start_point[0] + 1, position, scope, around, is_call, self._calls.get(position))
             )
+
+    def _is_in_import(self, position: int) -> bool:
+        statement = bisect_right(self._statement_starts, position) - 1
+        return statement >= 0 and position < self._statement_ends[statement]
 
     def _is_local(self, start: int, name: str) -> bool:
         known = self._locals.get((start, name))
@@ -181,7 +210,7 @@ class _Uses:
     def _is_callable(self, index: int) -> bool:
         return self._scopes.facts.declarations[index].kind in ("function", "method", "constructor")
 
-    def _add_imported_names(self) -> None:
+    def take_imported_names(self) -> None:
         for link in self._scopes.links:
             value = link.value
             names_a_module = (value[0] == IMPORT and len(value) == 2) or link.name == WILDCARD
@@ -189,7 +218,7 @@ class _Uses:
                 scope = 0 if (link.name or "").startswith(EXPORT) else self._scopes.innermost(link.node.start_byte)
                 around = self._scopes.facts.scopes[scope].declaration
                 line = link.node.start_point[0] + 1
-                self._uses[value[-1]].append(Use(value, line, link.node.start_byte, scope, around, is_import=True))
+                self.by_name[value[-1]].append(Use(value, line, link.node.start_byte, scope, around, is_import=True))
 
 
 def _target_type(creation: "Node") -> Expression:

@@ -4,7 +4,7 @@
 (class_declaration name: (_) @name) @class
 (function_declaration name: (_) @name) @function
 (generator_function_declaration name: (_) @name) @function
-(export_statement "default" @name value: [(function_expression !name body: (_) @body) (arrow_function body: (_) @body)]) @function
+(export_statement "default" @name value: [(function_expression !name body: (_) @body) (generator_function !name body: (_) @body) (arrow_function body: (_) @body)]) @function
 (export_statement "default" @name value: (class !name body: (_) @body)) @class
 (assignment_expression
   left: (member_expression) @_exports
@@ -32,18 +32,29 @@
   left: (member_expression object: (_) @_exports property: (_) @name)
   right: [(function_expression body: (_) @body) (arrow_function body: (_) @body)]
   (#any-of? @_exports "exports" "module.exports")) @function
+(assignment_expression
+  left: (member_expression object: (_) @_exports property: (_) @name)
+  right: (class body: (_) @body)
+  (#any-of? @_exports "exports" "module.exports")) @class
+(program (expression_statement (assignment_expression
+  left: (member_expression object: (_) @_exports property: (_) @name)
+  right: [(number) (string) (object) (array) (call_expression) (new_expression)] @_value
+  (#any-of? @_exports "exports" "module.exports")
+  (#not-match? @_value "^require\\(")) @variable))
 (program (expression_statement (assignment_expression
   left: (member_expression
     object: [(identifier) @owner (member_expression object: (identifier) @owner)]
     property: (_) @name (#not-eq? @name "exports"))
   right: [(function_expression body: (_) @body) (arrow_function body: (_) @body)]) @method))
-(program [
-  (lexical_declaration (variable_declarator name: (identifier) @name) @variable)
+(program [(lexical_declaration (variable_declarator name: (identifier) @name) @variable)
   (variable_declaration (variable_declarator name: (identifier) @name) @variable)]
   (#not-match? @variable "^[\\w$]+\\s*=\\s*require\\("))
+(program [(lexical_declaration (variable_declarator name: [(object_pattern) (array_pattern)] @pattern value: (_) @_value) @variable)
+  (variable_declaration (variable_declarator name: [(object_pattern) (array_pattern)] @pattern value: (_) @_value) @variable)]
+  (#not-match? @_value "^(require|await import)\\("))
 (export_statement [
-  (lexical_declaration (variable_declarator name: (identifier) @name) @variable)
-  (variable_declaration (variable_declarator name: (identifier) @name) @variable)])
+  (lexical_declaration (variable_declarator name: [(identifier) @name (object_pattern) @pattern (array_pattern) @pattern]) @variable)
+  (variable_declaration (variable_declarator name: [(identifier) @name (object_pattern) @pattern (array_pattern) @pattern]) @variable)])
 
 ;;; bindings
 [(arrow_function) (function_expression) (generator_function)] @scope

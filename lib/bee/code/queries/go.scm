@@ -12,7 +12,7 @@
 (type_alias name: (_) @name) @type
 (type_spec type: (interface_type (method_elem name: (_) @name) @method))
 (type_spec type: (struct_type (field_declaration_list (field_declaration name: (_) @name) @field)))
-(source_file (const_declaration (const_spec name: (identifier) @name) @constant) (#not-eq? @name "_"))
+(source_file (const_declaration (const_spec (identifier) @name) @constant) (#not-eq? @name "_"))
 (source_file
   (var_declaration [(var_spec name: (identifier) @name) @variable (var_spec_list (var_spec name: (identifier) @name) @variable)])
   (#not-eq? @name "_"))

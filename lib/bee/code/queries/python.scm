@@ -2,6 +2,16 @@
 (class_definition name: (_) @name) @class
 (function_definition name: (_) @name) @function
 (module (expression_statement (assignment left: (identifier) @name) @variable))
+(module (expression_statement (assignment left: [(pattern_list) (tuple_pattern) (list_pattern)] @pattern) @variable))
+(module (expression_statement (assignment right: (assignment left: (identifier) @name)) @variable))
+(module (try_statement [
+  (block (expression_statement (assignment left: (identifier) @name) @variable))
+  (_ (block (expression_statement (assignment left: (identifier) @name) @variable)))]))
+(module (if_statement condition: (_) @_condition [
+  (block (expression_statement (assignment left: (identifier) @name) @variable))
+  (_ (block (expression_statement (assignment left: (identifier) @name) @variable)))])
+  (#not-match? @_condition "__main__"))
+(class_definition body: (block (expression_statement (assignment left: [(pattern_list) (tuple_pattern)] @pattern) @field)))
 (class_definition body: (block (expression_statement (assignment left: (identifier) @name) @field)))
 (module (type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)])) @type)
 

@@ -14,7 +14,11 @@
 (interface_body (property_signature name: (_) @name) @property)
 (public_field_definition name: (_) @name value: [(function_expression body: (_) @body) (arrow_function body: (_) @body)]) @method
 (public_field_definition name: (_) @name) @field
-(ambient_declaration (lexical_declaration (variable_declarator name: (identifier) @name) @variable))
+(ambient_declaration [
+  (_ (variable_declarator name: (identifier) @name) @variable)
+  (statement_block (_ (variable_declarator name: (identifier) @name) @variable))])
+(internal_module body: (_ (_ (variable_declarator name: (identifier) @name) @variable)))
+(module body: (_ (_ (variable_declarator name: (identifier) @name) @variable)))
 
 ;;; bindings
 (extends_clause value: (_) @base)
