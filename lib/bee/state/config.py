@@ -1,7 +1,6 @@
 """`bee.toml`: the user's own, which is trusted, and the project's, which can only add."""
 
 import os
-import tomllib
 from typing import Annotated
 
 import msgspec
@@ -105,6 +104,8 @@ def user_config_path() -> str:
 
 
 def _read(path: str) -> _File:
+    import tomllib
+
     with Context(follow_links=True).open(path) as source:
         try:
             return msgspec.convert(tomllib.loads(source.text()), _File)

@@ -1,7 +1,6 @@
 """The folder through which a session's supervisor and its callers talk. Only the standard library is used here."""
 
 import fcntl
-import json
 import os
 import time
 from collections.abc import Iterator
@@ -63,10 +62,14 @@ class Mailbox:
             return 0
 
     def save(self, name: str, fields: dict[str, Any]) -> None:
+        import json
+
         self.append(f"{name}.new", json.dumps({"version": FORMAT_VERSION} | fields).encode())
         os.replace(self.path(f"{name}.new"), self.path(name))
 
     def load(self, name: str) -> dict[str, Any]:
+        import json
+
         with open(self.path(name), "rb") as file:
             fields: dict[str, Any] = json.load(file)
         return fields
