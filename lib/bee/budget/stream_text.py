@@ -122,7 +122,7 @@ class StreamText:
             return []
         if shows_findings and not (reading.account.has_verdict or reading.is_service) and (viewed := self._viewed()):
             return viewed
-        self.is_explained = reading.is_explained(succeeded)
+        self.is_explained = reading.is_explained(succeeded=succeeded)
         findings = list(self._worth_showing(reading))
         leaders = [entry.value for entry in findings if not entry.minor]
         if _is_best_read_in_place(reading, findings, succeeded):

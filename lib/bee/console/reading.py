@@ -134,7 +134,7 @@ class Reading:
         account.recognised_lines += sum(len(span) for span in account.run_spans if span.stop <= end)
         account.run_spans = [span for span in account.run_spans if span.stop > end]
 
-    def is_explained(self, succeeded: bool | None) -> bool:
+    def is_explained(self, *, succeeded: bool | None) -> bool:
         """Whether the findings and totals say all that the log does, so that its other lines need no room.
 
         `succeeded` tells of the command that printed the log, and is None if nobody knows.
@@ -218,7 +218,7 @@ class Reading:
         return [self.excerpt.line_at(self._position_of(number), number, text) for number, text in evidence]
 
     def _ranked(self, first: Evidence, last: Evidence, succeeded: bool | None) -> list[Line]:
-        lines, brief = (self._lines(first), self._lines(last)), self.is_explained(succeeded)
+        lines, brief = (self._lines(first), self._lines(last)), self.is_explained(succeeded=succeeded)
         return ranked(self.excerpt, *lines, brief=brief, is_said=self._is_said, succeeded=succeeded)
 
     def _is_said(self, line: Line) -> bool:

@@ -72,7 +72,7 @@ class Rules(Struct, frozen=True):
         reading.finish()
         account, failed = reading.account, exit_code != 0
         is_known = account.has_known_tool or account.has_verdict or (account.tools and len(data) > _LONG_LOG_BYTES)
-        return bool(is_known) and (reading.is_explained(failed) or (failed and account.failures > 0))
+        return bool(is_known) and (reading.is_explained(succeeded=not failed) or (failed and account.failures > 0))
 
     def _cut(self, chunks: Iterable[bytes], exit_code: int | None, budget: int) -> tuple[str, Summary]:
         def items() -> Iterator[Item]:
