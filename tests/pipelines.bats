@@ -37,3 +37,29 @@ setup() {
     run /bin/sh -c 'seq 2000000 | bee-show | head -n 1'
     [ "$output" = 1 ]
 }
+
+@test "the loop of edit, test and compare tells what each edit did" {
+    export PATH="$checkout/.venv/bin:$PATH" PYTHONDONTWRITEBYTECODE=1
+    git init -q && git add .
+    loop='bee-exec -- pytest --tb=short | bee-log | bee-compare --last tests --fail-on new | bee-truncate --as text'
+
+    run /bin/sh -c "$loop"
+    [ "$status" -eq 1 ]
+    [[ $output == *"no previous run"*"123 new"* ]]
+
+    bee-edit shop/prices.py --old 'sku.upper()' --new 'sku'
+    run /bin/sh -c "$loop"
+    [ "$status" -eq 0 ]
+    [[ $output == *"nothing new, 120 fixed, 3 known"* ]]
+
+    bee-edit shop/shipping.py --old '// 10' --new '// 100'
+    run /bin/sh -c "$loop"
+    [ "$status" -eq 1 ]
+    [[ $output == *"new failed: tests.test_shipping.test_zone"*"2 new, 3 known"* ]]
+
+    bee-edit shop/shipping.py --old 'def zone_of' --new 'def zone_of('
+    /bin/sh -c "$loop" || true
+    run /bin/sh -c "$loop"
+    [ "$status" -eq 1 ]
+    [[ $output == *"stopped early"* ]]
+}

@@ -37,11 +37,21 @@ def test_the_makefile_gates_on_tests_and_on_changed_lines():
     assert uncovered.exit_code == 2 and "shop/shipping.py" in uncovered.stdout
 
 
-def test_the_workflow_s_script_annotates_summarises_and_fails():
-    script = yaml.safe_load((EXAMPLES / "github-actions.yml").read_text())["jobs"]["test"]["steps"][-1]["run"]
-    result = spawn("bash", "-e", "-c", script, env=os.environ | {"GITHUB_STEP_SUMMARY": "summary.md"})
-    assert (result.exit_code, result.stdout.count("::error file=shop/")) == (1, 3)
-    assert "3 causes" in Path("summary.md").read_text()
+def test_the_workflow_s_script_fails_only_on_what_the_last_commit_broke():
+    steps = yaml.safe_load((EXAMPLES / "github-actions.yml").read_text())["jobs"]["test"]["steps"]
+
+    def workflow():
+        shell(COMMIT.replace("add -A", "add -u"))
+        write("summary.md")
+        runner = os.environ | {"GITHUB_STEP_SUMMARY": "summary.md", "RUNNER_TEMP": "..", "PYTHONDONTWRITEBYTECODE": "1"}
+        *_, last = (spawn("bash", "-e", "-c", step["run"], env=runner) for step in steps[-2:])
+        return last.exit_code, last.stdout.count("::error file=shop/"), Path("summary.md").read_text().split("\n")[0]
+
+    write("ruff.toml", 'lint.select = ["F"]')
+    edit("shop/prices.py", "sku.upper()", "sku")
+    assert workflow() == (0, 0, "## bee: nothing new, 120 fixed, 3 known (exit 0)")
+    edit("shop/shipping.py", "def zone_of", "import os\ndef zone_of")
+    assert workflow() == (1, 1, "## bee: failed; 1 new, 3 known (exit 1)")
 
 
 def test_the_commands_that_the_agents_file_teaches():

@@ -1,5 +1,6 @@
 import os
 import pty
+import re
 import subprocess
 
 import pytest
@@ -65,3 +66,38 @@ def test_colour_only_on_a_terminal_that_wants_it(no_color):
 
 def test_a_bar_is_full_or_empty_only_when_its_share_is():
     assert [bar(share, 4) for share in (0, 0.01, 0.5, 0.99, 1)] == ["....", "#...", "##..", "###.", "####"]
+
+
+def test_the_verdict_is_among_the_ten_annotations_and_no_finding_is_lost(bee):
+    report = write("r.xml", junit(*(case(name, failure(f"bug {name * 3}")) for name in "abcdefghijkl")))
+    printed = bee("trx", "--chain", report, "--as", "github", stdin=bee("exec", "--", "false").raw).stdout
+    errors = [line for line in printed.split("\n") if line.startswith("::error")]
+    assert (len(errors), printed.count("bug ")) == (10, 12)
+    assert errors[-1].startswith("::error::bee-trx: failed") and "bee-exec: the command exited 1" in errors[-1]
+
+
+def test_a_report_opens_with_the_verdict_and_one_table(bee):
+    command = bee("exec", "--", "echo '..FFF..    [100%]'; echo a remark; exit 1").raw
+    tests = bee("trx", "--chain", write("r.xml", three_causes()), stdin=command).raw
+    chained = bee("lcov", "--chain", write("c.info", "SF:a.py\nDA:1,1\nend_of_record\n"), stdin=tests).raw
+    report = bee("show", "--as", "markdown", stdin=chained).stdout
+    html = MarkdownIt().enable("table").render(report)
+    assert html.startswith("<h2>bee: failed (exit 1)</h2>\n<table>")
+    assert re.findall(r"<td>(.)</td>\n<td>(\w+)", html) == [("❌", "command"), ("❌", "tests"), ("✅", "coverage")]
+    assert (html.count("<li>"), html.count("<details><summary><code>")) == (3, 3)
+    assert "a remark" in report and "FFF" not in report and "test_price[1]" not in report
+    assert bee("truncate", stdin=report).exit_code == 1
+
+
+def test_a_report_of_a_comparison_has_the_new_first_and_the_known_folded(bee):
+    old = write("old.xml", junit(case("a", failure("old bug")), case("b", failure("mended"))))
+    cases = case("a", failure("old bug")), case("b"), case("c", failure("new bug"))
+    new = bee("trx", "--include-passed", stdin=junit(*cases)).raw
+    report = bee("compare", old, "--as", "markdown", stdin=new).stdout
+    assert re.findall(r"(?m)^\| . \| tests .*", report) == ["| ❌ | tests | 2 failed in 2 ways, 1 passed | 1 | 1 | 1 |"]
+    assert re.search(r"(?s)### New.*new bug.*mended.*<summary>Known</summary>.*old bug", report)
+
+
+def test_an_incomplete_report_shows_no_tick(bee):
+    report = bee("sarif", "absent.sarif", "--as", "markdown").stdout
+    assert report.startswith("## bee: incomplete (exit 5)") and "✅" not in report

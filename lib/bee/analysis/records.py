@@ -9,14 +9,14 @@ from bee.findings.records import Diagnostic as Diagnostic
 from bee.findings.records import SarifLevel as SarifLevel
 from bee.stream.problems import Issue
 from bee.stream.records import Count, Record
-from bee.stream.summary import ExitCode, Summary
+from bee.stream.summary import Check, ExitCode, Summary
 from bee.stream.units import counted
 
 Integrity = Literal["verified", "altered"]
 
 
-class DiagnosticCounts(Struct):
-    """`suppressed` results are not among the `diagnostics`. `notes` includes the level `none`."""
+class DiagnosticCounts(Struct, rename="camel"):
+    """`diagnostics` leaves out the `suppressed` and those `outsideDiff`. `notes` includes the level `none`."""
 
     diagnostics: Count = 0
     errors: Count = 0
@@ -24,11 +24,13 @@ class DiagnosticCounts(Struct):
     notes: Count = 0
     rules: Count = 0
     suppressed: Count = 0
+    outside_diff: Count | UnsetType = UNSET
 
     def describe(self) -> str:
         levels = {"error": self.errors, "warning": self.warnings, "note": self.notes}
         found = ", ".join(counted(number, level) for level, number in levels.items() if number)
         found = f"{found} from {counted(self.rules, 'rule')}" if found else "no diagnostics"
+        found += f", {self.outside_diff} outside the diff" if self.outside_diff else ""
         return found + (f", {self.suppressed} suppressed" if self.suppressed else "")
 
 
@@ -42,6 +44,9 @@ class SarifSummary(Summary):
 
     def describe(self) -> str:
         return self.counts.describe()
+
+    def rows(self) -> list[Check]:
+        return [Check("lint", self.describe(), self.counts.diagnostics > 0)]
 
 
 class AnalyzeSummary(Summary):
@@ -59,6 +64,9 @@ class AnalyzeSummary(Summary):
     def describe(self) -> str:
         answer = f"{self.engine}: {self.counts.describe()}" if self.engine else "nothing analyzed"
         return answer + (f"; saved as {self.run_id}" if self.run_id else "")
+
+    def rows(self) -> list[Check]:
+        return [Check("lint", self.describe(), self.counts.diagnostics > 0)]
 
 
 class SavedRun(Record, tag="run"):
@@ -119,3 +127,7 @@ class RunsSummary(Summary):
         answer = f"{self.engine} at {self.saved_at}: {counts.describe()}; analysis exit {self.analysis_exit_code}"
         notes = [f"analysis warning: {warning}" for warning in self.analysis_warnings or ()]
         return "\n".join([answer, *notes, *(f"analysis issue: {issue}" for issue in self.analysis_issues or ())])
+
+    def rows(self) -> list[Check]:
+        is_shown = self.analysis_exit_code is not None
+        return [Check("lint", self.describe().partition("\n")[0], bool(self.analysis_exit_code))] * is_shown

@@ -125,7 +125,7 @@ def show_run(context: Context, run_id: str) -> Iterator[Item]:
         summary.counts.runs, summary.integrity = 1, "altered"
         if analysis := found[0].analysis:
             yield from _decoded(found[0].diagnostics, list[Diagnostic])
-            summary.counts = RunsCounts(1, **msgspec.structs.asdict(analysis.counts))
+            summary.counts = RunsCounts(1, **msgspec.to_builtins(analysis.counts))
             summary.integrity, summary.analysis_exit_code = "verified", analysis.exit_code
             summary.saved_at, summary.engine, summary.target = analysis.saved_at, analysis.engine, analysis.target
             summary.analysis_issues, summary.analysis_warnings = analysis.issues, analysis.warnings or UNSET

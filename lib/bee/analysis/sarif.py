@@ -22,14 +22,21 @@ _FACT_KEYS = keys_of(RunFacts)
 _NOT_FINDINGS = ("pass", "notApplicable", "informational")
 
 
-def summarize_sarif(context: Context, paths: Sequence[str]) -> Iterator[Item]:
+def summarize_sarif(context: Context, paths: Sequence[str], *, diff: str | None = None) -> Iterator[Item]:
     """The first diagnostic of each rule, errors first, then the repeats, and a SarifSummary."""
-    found = Diagnostics()
-    search = ReportSearch(context, "SARIF log", lambda source: Log(context, source), _looks_like_log, _named_like_log)
+    found, changed = Diagnostics(), None
+    if diff is not None:
+        from bee.findings.changed_lines import ChangedLines
+
+        changed = ChangedLines(context, diff, paths)
+    search = ReportSearch(context, "SARIF log", lambda source: Log(context, source), looks_like_log, _named_like_log)
     for log in search.over(paths):
         found.counts.suppressed += log.suppressed
         for diagnostic in log.diagnostics():
-            found.add(diagnostic)
+            if changed is None or changed.keeps(diagnostic):
+                found.add(diagnostic)
+    if changed:
+        found.counts.outside_diff = changed.left_out
     yield from found.records()
     yield from context.finish(SarifSummary(counts=found.counts), findings=found.counts.diagnostics > 0)
 
@@ -38,7 +45,7 @@ def _named_like_log(path: str) -> bool:
     return path.lower().endswith((".sarif", ".sarif.json"))
 
 
-def _looks_like_log(source: Input) -> bool:
+def looks_like_log(source: Input) -> bool:
     head = source.peek_text().lstrip()
     marked = re.search(r'"\$schema"\s*:\s*"[^"]*sarif', head) or re.search(r'"version"\s*:\s*"2\.1\.0"', head)
     return _named_like_log(source.path) or bool(head.startswith("{") and marked and re.search(r'"runs"\s*:', head))

@@ -19,6 +19,7 @@ def _run(run: Run) -> Iterator[Item]:
         level=options.level,
         since=options.since,
         until=options.until,
+        diff=options.diff,
     )
 
 
@@ -55,6 +56,11 @@ readers folder beside your bee.toml.""",
             "LEVEL",
             default="debug",
             choices=get_args(EventLevel),
+        ),
+        Flag(
+            "--diff",
+            "keep only diagnostics on lines that this unified diff adds or changes (- is standard input)",
+            "FILE",
         ),
         Flag("--since", "only lines from then on, such as 2026-03-04T10:15 or 10:15", "TIME", moment),
         Flag("--until", "only lines up to then", "TIME", moment),

@@ -8,7 +8,7 @@ from bee.stream.entries import Item
 def _run(run: Run) -> Iterator[Item]:
     from bee.analysis.sarif import summarize_sarif
 
-    return summarize_sarif(run.context, run.options.files)
+    return summarize_sarif(run.context, run.options.files, diff=run.options.diff)
 
 
 COMMAND = Command(
@@ -25,6 +25,13 @@ folder is searched for logs. It runs nothing and opens no source file.""",
         1: "at least one diagnostic that is not suppressed",
         5: "a log is missing, cut off or unsupported, or its analyzer failed",
     },
-    flags=(Flag("FILE|DIR", "logs, or folders to search (default: standard input)", count="*", dest="files"),),
+    flags=(
+        Flag("FILE|DIR", "logs, or folders to search (default: standard input)", count="*", dest="files"),
+        Flag(
+            "--diff",
+            "keep only diagnostics on lines that this unified diff adds or changes (- is standard input)",
+            "FILE",
+        ),
+    ),
     run=_run,
 )

@@ -8,6 +8,7 @@ from bee.console.reader import Begun, Ended, Reader, Report, Told
 from bee.console.records import LogCounts
 from bee.files.spool import Spool
 from bee.findings.pipeline import RANK_OF_LEVEL, Findings, Rank
+from bee.findings.records import Diagnostic
 from bee.findings.result import Result
 from bee.stream.problems import BeeError
 
@@ -38,12 +39,15 @@ class Account:
         # The lines with the totals, and those above an echo that nothing explains.
         self.totals_lines: Evidence = []
         self.unexplained_lines: Evidence = []
-        self.has_unexplained = self.has_verdict = self.has_known_tool = False
+        self.has_unexplained = self.has_verdict = self.has_known_tool = self.stopped_early = False
         self.recognised_lines = self.routine_lines = self.last_recognised = 0
         # Lines with a trace right below them, until the text has passed them.
         self.above_traces: set[int] = set()
         # The spans of the test runs that have ended.
         self.run_spans: list[range] = []
+        # With a diff: which diagnostics to keep, and the readers that have found an error elsewhere.
+        self.keeps: Callable[[Diagnostic], bool] | None = None
+        self._failed_elsewhere: set[type[Reader]] = set()
         self._relative = relative
         self._runs: dict[tuple[str, type[Reader]], _Run] = {}
         self._has_totals = False
@@ -76,10 +80,23 @@ class Account:
             self._begin(key, reader.name, report)
         elif isinstance(report, Ended):
             self._end(self._runs.pop(key, None), reader.name, report)
+        elif self.keeps and self._is_outside_diff(report, type(reader), self.keeps):
+            pass
         elif report.kind != "test" and (report.echo or key not in self._runs) and (run := self._run_around(lane)):
             run.aside.append(report)
         else:
             self._add(report)
+
+    def _is_outside_diff(self, told: Told, reader: type[Reader], keeps: Callable[[Diagnostic], bool]) -> bool:
+        """A tool's count of such errors goes with them. The word of make or npm that a step failed stays."""
+        if told.diagnostic is None:
+            return told.echo and reader in self._failed_elsewhere
+        told.diagnostic.path = told.diagnostic.path and self._relative(told.diagnostic.path)
+        if keeps(told.diagnostic):
+            return False
+        if told.fails:
+            self._failed_elsewhere.add(reader)
+        return True
 
     def _run_around(self, lane: str) -> _Run | None:
         return next((run for own in (lane, "") for (at, _), run in reversed(self._runs.items()) if at == own), None)
@@ -112,6 +129,7 @@ class Account:
         if ended.has_tests:
             self._count(ended)
         self.has_verdict = True
+        self.stopped_early |= ended.stopped_early
         self.totals_lines = [*self.totals_lines, *(line for line in ended.block.lines if line[1].strip())][-_KEPT:]
         if run:
             self.run_spans.append(range(run.line, ended.block.last + 1))

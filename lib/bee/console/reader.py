@@ -55,6 +55,7 @@ class Ended(Struct):
     skipped: int | None
     ok: bool
     has_tests: bool = True
+    stopped_early: bool = False
 
 
 Report = Told | Begun | Ended
@@ -117,13 +118,16 @@ class Reader:
         skipped: int | None = None,
         *,
         ok: bool = True,
+        stopped_early: bool = False,
         block: Block | None = None,
     ) -> None:
         """The run ends, with the runner's own figures or None. `ok` is false if it failed whatever they say.
 
         What other readers found during a run that passed is noise.
         """
-        self.reports.append(Ended(block or self.lines.block(), passed, failed, skipped, ok and not failed))
+        self.reports.append(
+            Ended(block or self.lines.block(), passed, failed, skipped, ok and not failed, True, stopped_early)
+        )
 
     def end(self, *, ok: bool) -> None:
         """A build ends. It has no figures, and leaves those of the test runs in it as they are."""

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bee.findings.records import Diagnostic, ExceptionRecord, RunError, TestRecord
 from bee.stream.records import Count, Fields, Level, LineNumber, Record, Text
-from bee.stream.summary import Summary
+from bee.stream.summary import Check, Summary
 from bee.stream.units import clip, counted
 
 EventLevel = Literal["fatal", "error", "warning", "info", "debug"]
@@ -27,6 +27,8 @@ class Event(Record, tag="event"):
     count: Count
     example: str | None = None
     log_lines: tuple[LineNumber, LineNumber] | None = None
+    new: bool = False
+    known: bool = False
 
     plural = "events"
     shortenable = ("example",)
@@ -35,7 +37,11 @@ class Event(Record, tag="event"):
     def describe(self) -> str:
         first, last = self.log_lines or (0, 0)
         where = f"{self.count} times, lines {first}-{last}" if self.count > 1 else f"line {first}"
+        where = "new, " * self.new + "known, " * self.known + where
         return f"{self.level}: {self.message} ({where})" if self.level else f"{self.message} ({where})"
+
+    def section(self) -> str:
+        return "New" if self.new else "Known" * self.known
 
     def shortening_note(self) -> str:
         return ""
@@ -51,11 +57,11 @@ class Event(Record, tag="event"):
         )
 
 
-class LogCounts(Struct):
+class LogCounts(Struct, rename="camel"):
     """`passed`, `failed` and `skipped` are the runners' own totals, and null unless every run gave them.
 
     `errors` counts error diagnostics, run errors and a service's error lines; `warnings` the other diagnostics and its
-    warning lines. `causes` counts the distinct failures of all kinds.
+    warning lines. `causes` counts the distinct failures of all kinds. `outsideDiff` comes with a diff.
     """
 
     lines: Count = 0
@@ -66,6 +72,7 @@ class LogCounts(Struct):
     warnings: Count = 0
     exceptions: Count = 0
     causes: Count = 0
+    outside_diff: Count | msgspec.UnsetType = msgspec.UNSET
 
     def describe(self, tools: list[str], is_sure: bool) -> str:
         parts = [f"{self.failed} failed"] if self.failed else []
@@ -73,6 +80,7 @@ class LogCounts(Struct):
         parts += [f"{self.skipped} skipped"] if self.skipped else []
         found = {"error": self.errors, "exception": self.exceptions, "warning": self.warnings}
         parts += [counted(number, noun) for noun, number in found.items() if number]
+        parts += [f"{self.outside_diff} outside the diff"] if self.outside_diff else []
         verdict = (
             counted(self.causes, "distinct failure") if self.causes else "no failure seen" if is_sure else "no verdict"
         )
@@ -83,12 +91,14 @@ class LogSummary(Summary):
     """Exit 0 says only that no failure was seen. `tools` names those whose output was recognised.
 
     `logRecall` is the id under which bee-recall has the whole log, if that came down a pipe and could be saved.
+    `stoppedEarly` is there if a runner says that it left tests out after a failure.
     """
 
     command: str = "bee-log"
     counts: LogCounts = msgspec.field(default_factory=LogCounts)
     tools: list[str] = []
     log_recall: str | None = None
+    stopped_early: bool | msgspec.UnsetType = msgspec.UNSET
 
     records = (RunError, TestRecord, ExceptionRecord, Diagnostic, Event, Text)
 
@@ -97,3 +107,6 @@ class LogSummary(Summary):
         if not self.counts.causes and self.exit_code == 1:
             answer += ", but a command upstream failed"
         return answer + (f"\nthe whole log: bee-recall {self.log_recall}" if self.log_recall else "")
+
+    def rows(self) -> list[Check]:
+        return [Check("log", self.counts.describe(self.tools, self.status == "complete"), self.counts.causes > 0)]

@@ -1,6 +1,9 @@
 """bee-log: findings from a file, a pipe or the stream of bee-exec."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec import UNSET
 
 from bee.console.period import Moment, Period
 from bee.console.reading import Reading
@@ -13,6 +16,9 @@ from bee.stream.reading import StreamReader
 from bee.stream.summary import Summary
 from bee.text.excerpt import Excerpt
 from bee.text.passages import as_records
+
+if TYPE_CHECKING:
+    from bee.findings.changed_lines import ChangedLines
 
 # About how much of the text that no reader took is printed.
 _TEXT_UNITS = 3000
@@ -28,19 +34,20 @@ def summarize_log(
     level: EventLevel = "debug",
     since: Moment | None = None,
     until: Moment | None = None,
+    diff: str | None = None,
 ) -> Iterator[Item]:
     """What came before in the stream, the findings, other text that matters, and a LogSummary.
 
     `readers` names files of patterns beside the user's own. With `save`, a log from a pipe is kept for bee-recall.
-    Events below `level` are left out, and lines outside `since` and `until` are not read.
+    Events below `level` are left out, and lines outside `since` and `until` are not read. With `diff`, only the
+    diagnostics on its changed lines are findings.
     """
-    log = _Log(
-        context,
-        Reading(context, Excerpt(_TEXT_UNITS, sequential=False), readers),
-        save and path in STDIN_NAMES,
-        Period(since, until) if since or until else None,
-    )
+    log = Log(context, save and path in STDIN_NAMES, readers, Period(since, until) if since or until else None)
     try:
+        if diff is not None:
+            from bee.findings.changed_lines import ChangedLines
+
+            log.keep_only(ChangedLines(context, diff, [path]))
         with context.open(path) as source:
             for item in uncut(context, StreamReader(context, source, foreign_json=False)):
                 yield from log.take(item)
@@ -49,16 +56,21 @@ def summarize_log(
         log.saver.discard()
 
 
-class _Log:
+class Log:
     """All the text of a stream, as one log."""
 
-    def __init__(self, context: Context, reading: Reading, save: bool, period: Period | None) -> None:
+    def __init__(self, context: Context, save: bool, readers: Sequence[str] = (), period: Period | None = None) -> None:
         self.saver = StreamSaver()
         if not save:
             self.saver.discard()
-        self._context, self._reading, self._period = context, reading, period
+        self._context, self._period = context, period
+        self._reading = Reading(context, Excerpt(_TEXT_UNITS, sequential=False), readers)
         self._lines = 0
         self._succeeded: bool | None = None
+        self._changed: ChangedLines | None = None
+
+    def keep_only(self, changed: "ChangedLines") -> None:
+        self._changed, self._reading.account.keeps = changed, changed.keeps
 
     def take(self, item: Entry | TextChunk) -> Iterator[Item]:
         if isinstance(item, TextChunk):
@@ -83,6 +95,9 @@ class _Log:
     def answer(self, level: EventLevel) -> Iterator[Item]:
         reading, context, account = self._reading, self._context, self._reading.account
         reading.finish()
+        if self._changed:
+            account.counts.outside_diff = self._changed.left_out
+            self._changed.warn_of_errors()
         for fault in account.faults:
             context.fail(fault)
         if self._period and not self._period.has_seen_time:
@@ -90,7 +105,9 @@ class _Log:
         yield from (record for _, record, _ in reading.findings(level))
         texts = as_records(reading.other_lines(self._succeeded), _TEXT_UNITS)
         yield from texts
-        summary = LogSummary(counts=account.counts, tools=list(account.tools))
+        summary = LogSummary(
+            counts=account.counts, tools=list(account.tools), stopped_early=account.stopped_early or UNSET
+        )
         context.close(summary, findings=account.failures > 0)
         if sum(text.end_line - text.line + 1 for text in texts if not text.shortened) < account.counts.lines:
             summary.log_recall = self.saver.save(

@@ -82,7 +82,7 @@ class Measured(Struct):
 
     def record(self, detail: bool) -> CoverageRecord:
         file = self.file
-        uncovered = _ranges(sorted(file.lines.missed())) if file.lines else []
+        uncovered = ranges_of(sorted(file.lines.missed())) if file.lines else []
         return CoverageRecord(
             path=file.path,
             line=uncovered[0][0] if uncovered else None,
@@ -98,7 +98,7 @@ class Measured(Struct):
         )
 
 
-def _ranges(lines: list[int]) -> list[tuple[int, int]]:
+def ranges_of(lines: list[int]) -> list[tuple[int, int]]:
     if not lines:
         return []
     ranges = []

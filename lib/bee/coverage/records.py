@@ -8,7 +8,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from bee.stream.forms import bar
 from bee.stream.records import Count, Level, LineNumber, Record
-from bee.stream.summary import Summary
+from bee.stream.summary import Check, Summary
 from bee.stream.units import counted
 
 Percent = Annotated[float, Meta(ge=0, le=100)]
@@ -180,3 +180,6 @@ class CoverageSummary(Summary):
         changed = self.counts.changed_files
         files = counted(self.counts.files, "file") if changed is UNSET else counted(changed, "changed file")
         return f"{', '.join(parts)} in {files}"
+
+    def rows(self) -> list[Check]:
+        return [Check("coverage", self.describe(), any(not it.met for it in self.thresholds or ()))]

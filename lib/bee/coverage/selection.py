@@ -17,10 +17,10 @@ from bee.stream.units import counted
 
 if TYPE_CHECKING:
     from bee.coverage.checkout import Checkout
-    from bee.coverage.diff import Change, Changes
+    from bee.diffs.changes import Change
 
 # Languages that programs are written in. Shell and build scripts count only if the report has such files.
-_SOURCE_EXTENSIONS = """
+SOURCE_EXTENSIONS = """
 .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro .coffee .py .pyx .rb .php .pl .pm .lua .r .jl
 .c .cc .cpp .cxx .c++ .h .hh .hpp .hxx .inl .ipp .tpp .cu .cuh .m .mm .swift .go .rs .zig .nim .d .f .f90 .adb
 .java .kt .scala .groovy .clj .cljs .cljc .cs .fs .vb .razor .cshtml .dart .ex .erl .hs .ml .elm .sol
@@ -59,7 +59,7 @@ class _SourceKinds:
 
     def __init__(self, root: str, files: list[FileCoverage]) -> None:
         self._root, self._paths = root, [file.path for file in files]
-        self._extensions = {*_SOURCE_EXTENSIONS.split(), *map(_extension, self._paths)}
+        self._extensions = {*SOURCE_EXTENSIONS.split(), *map(_extension, self._paths)}
 
     @cached_property
     def _folders(self) -> set[str]:
@@ -89,8 +89,9 @@ def changed_lines(
 ) -> Selection:
     """Cuts `files` down to the changed lines, and gives them the diff's paths."""
     from bee.coverage.matching import Matcher
+    from bee.diffs.changes import read_changes
 
-    changes = _read_diff(context, diff)
+    changes = read_changes(context, diff)
     if changes is None:
         return Selection([], 0, is_whole=False)
     kinds = _SourceKinds(context.root, files)
@@ -136,25 +137,3 @@ def _extension(path: str) -> str:
     name = name_of(path).lower()
     # TypeScript's declarations hold nothing that runs.
     return ".d.ts" if name.endswith((".d.ts", ".d.mts", ".d.cts")) else posixpath.splitext(name)[1] or name
-
-
-def _read_diff(context: Context, diff: str) -> "Changes | None":
-    from bee.coverage.diff import read_changes
-
-    with context.tolerating_faults(), context.open(diff) as source:
-        changes = read_changes(source)
-        if changes is None and not context.partial:
-            message = "the diff is empty, so its producer may have failed; --partial accepts this"
-            raise source.fault("empty-input", message)
-        return _from_root(context, changes or {})
-    return None
-
-
-def _from_root(context: Context, changes: "Changes") -> "Changes":
-    from bee.diffs.names import from_root_of
-
-    from_root = from_root_of(context)
-    moved = {from_root(path): change for path, change in changes.items()}
-    if len(moved) < len(changes):
-        context.issue("unsupported", "the diff changes one file under two names; give one diff of the whole range")
-    return moved

@@ -17,9 +17,12 @@ _STACK_FRAMES = 8
 _SAYS_NOTHING = ("", "failed", "failure", "error", "test failure", "collection failure")
 _TRACE_STARTS = ("thread '", "Traceback (most recent call last)", "self = <")
 _ERROR_NAME = r"(?<![\w.$\\])(?:[\w$]+[.\\])*([A-Z][\w$]*(?:Error|Exception|Failure|Fault)|Error|Exception)\b"
-_VARYING = (
-    r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|0x[0-9a-fA-F]+|\b(?=[a-f]*\d)[0-9a-f]{6,}\b"
-    r"|(?:/tmp|\\Temp)[\\/]\S+|(?<![A-Za-z_\d])\d+(?:[.,:]\d+)*"
+_UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
+_TEMPORARY = r"(?:/tmp|\\Temp)[\\/]\S+"
+_VARYING = rf"{_UUID}|0x[0-9a-fA-F]+|\b(?=[a-f]*\d)[0-9a-f]{{6,}}\b|{_TEMPORARY}|(?<![A-Za-z_\d])\d+(?:[.,:]\d+)*"
+_INCIDENTAL = (
+    rf"{_UUID}|0x[0-9a-fA-F.]{{6,}}|@[0-9a-f]{{6,8}}\b|{_TEMPORARY}|\d{{4}}-\d\d-\d\d[T ]\d\d:[\d:.,]+"
+    r"|\b\d+(?:\.\d+)? ?(?:[mnµu]?s|seconds)\b|\b(?:line|pid|port|goroutine|id=)['= ]?\d+|(?<=[A-Za-z])(?::\d+)+"
 )
 # Lines of a trace that are a runner's scaffolding, not its message.
 _SCAFFOLDING = r"\s*(?:=== \w+ |--- FAIL|Traceback \(|note: run with|stack backtrace:|thread '.*panicked at \S+$)"
@@ -41,6 +44,11 @@ _SEARCHED = 20_000
 def masked(text: str) -> str:
     """Without the numbers, addresses and temporary paths in which two tellings of one failure differ."""
     return " ".join(re.sub(_VARYING, "#", text[:2000]).split())
+
+
+def steady(text: str) -> str:
+    """Without what differs between two runs of one failure: addresses, times and line numbers. Values stay."""
+    return " ".join(re.sub(_INCIDENTAL, "#", text).split())
 
 
 def _tidy(text: str) -> str:

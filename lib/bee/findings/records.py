@@ -33,15 +33,36 @@ class _Told(Record, kw_only=True):
 
     # The first and last line of the log that the finding was read from.
     log_lines: tuple[LineNumber, LineNumber] | None = None
+    # From a comparison. A known finding is `changed` if it says something else than its `previousMessage`.
+    new: bool = False
+    known: bool = False
+    changed: bool = False
+    previous_message: str | None = None
 
     dispensable: ClassVar[tuple[str, ...]] = ("stack", "rerun", "logLines")
+
+    def is_repeat(self) -> bool:
+        return self.minor and bool(getattr(self, "cause", None)) and not getattr(self, "cause_size", None)
+
+    def is_for_people(self) -> bool:
+        return not (self.known and self.is_repeat())
+
+    def section(self) -> str:
+        return "New" if self.new else "Known" * self.known
+
+    def _standing(self) -> str:
+        return "new " if self.new else "changed " if self.changed else "known " * self.known
+
+    def _formerly(self) -> str:
+        headline = (self.previous_message or "no message").partition("\n")[0]
+        return f"; was: {headline}" * self.changed
 
     def is_one_line(self) -> bool:
         has_more = getattr(self, "stack", None) or getattr(self, "rerun", None)
         return not has_more and "\n" not in (getattr(self, "message", None) or "")
 
     def shortening_note(self) -> str:
-        return "" if self.is_one_line() else super().shortening_note()
+        return "" if self.is_one_line() or self.known else super().shortening_note()
 
     def in_one_line(self) -> Self:
         fields = msgspec.to_builtins(self)
@@ -90,7 +111,6 @@ class TestRecord(_Told, tag="test"):
     cause_size: Count | None = None
     rerun: str | None = None
     flaky: bool = False
-    new: bool = False
 
     plural = "tests"
     shortenable = ("stack", "class")
@@ -98,9 +118,12 @@ class TestRecord(_Told, tag="test"):
     def describe(self) -> str:
         named_in_full = not self.class_name or self.name.startswith(self.class_name)
         name = self.name if named_in_full else f"{self.class_name}.{self.name}"
-        state = " ".join(["new"] * self.new + ["flaky"] * self.flaky + [self.reported_outcome or self.outcome])
+        state = self._standing() + "flaky " * self.flaky + (self.reported_outcome or self.outcome)
         if self.minor:
             said = (self.message or "").partition("\n")[0]
+            if self.known:
+                tests = f"{self._standing().strip()}: {self.name}{_and_more(self.cause_size)}"
+                return f"{said or 'no message'} ({tests}{self._formerly()})"
             return f"{state} {name}" + (f": {said}" if said and self.outcome != "failed" else "")
         headline, _, rest = (self.message or "no message").partition("\n")
         # A Go test's message starts with its place.
@@ -113,13 +136,16 @@ class TestRecord(_Told, tag="test"):
         return f"{headline}{_indented(rest)}\n  {state}: {name}{others}{self._in_log()}{rerun}{_indented(self.stack)}"
 
     def as_text(self, previous: Record | None) -> str:
-        is_repeat = self.minor and self.cause is not None and not (self.new or self.flaky)
+        is_repeat = self.is_repeat() and not self.flaky
         if is_repeat and isinstance(previous, TestRecord) and previous.minor and previous._kin() == self._kin():
             return f"  and {self.name}"
         return super().as_text(previous)
 
-    def _kin(self) -> tuple[str | None, ...]:
-        return self.cause, self.class_name, self.outcome
+    def caption(self) -> str:
+        return self.name + _and_more(self.cause_size)
+
+    def _kin(self) -> tuple[object, ...]:
+        return self.cause, self.class_name, self.outcome, self.new
 
     def severity(self) -> Level | None:
         return "error" if self.outcome in ("failed", "unknown") else None
@@ -142,7 +168,9 @@ class RunError(_Told, tag="run-error"):
     def describe(self) -> str:
         headline, _, rest = self.message.partition("\n")
         where = f" in {self.name}{_and_more(self.cause_size)}" if self.name else _and_more(self.cause_size)
-        return f"run error{where}: {headline}{_indented(rest)}{_indented(self.stack)}"
+        return (
+            f"{self._standing()}run error{where}: {headline}{self._formerly()}{_indented(rest)}{_indented(self.stack)}"
+        )
 
     def severity(self) -> Level:
         return "error"
@@ -163,6 +191,7 @@ class ExceptionRecord(_Told, tag="exception"):
 
     def describe(self) -> str:
         headline, _, rest = self.message.partition("\n")
+        headline = f"{self._standing().replace(' ', ': ')}{headline}{self._formerly()}"
         times = f" ({self.cause_size} times)" if self.cause_size and self.cause_size > 1 else ""
         if self.minor or self.is_one_line():
             return headline + times
@@ -196,7 +225,8 @@ class Diagnostic(_Told, tag="diagnostic"):
         # A run that was saved without causes is grouped by rule.
         others = _and_more(self.cause_size if self.cause else self.rule_size)
         more = "" if self.minor else _indented(rest)
-        return f"{' '.join(filter(None, [self.level, self.rule]))}: {headline}{others and f' ({others[1:]})'}{more}"
+        title = self._standing() + " ".join(filter(None, [self.level, self.rule]))
+        return f"{title}: {headline}{others and f' ({others[1:]})'}{self._formerly()}{more}"
 
     def severity(self) -> Level:
         return _SEVERITIES.get(self.level, "notice")

@@ -3,10 +3,9 @@
 import importlib
 import os
 import re
-from collections.abc import Collection
 
 from bee.files.xml import root_element
-from bee.results.report import Report, ReportReader
+from bee.results.report import Report, ReportReader, Watch
 from bee.stream.context import Context
 from bee.stream.inputs import Input
 
@@ -38,9 +37,7 @@ def looks_like_report(source: Input) -> bool:
     return not start or start.startswith("<") or "test" in os.path.basename(source.path).lower()
 
 
-def read_report(
-    context: Context, source: Input, wanted: str | None, keep_passed: bool, watched: Collection[str]
-) -> Report:
+def read_report(context: Context, source: Input, wanted: str | None, keep_passed: bool, watched: Watch) -> Report:
     """All that the report shows. A fault in it becomes an issue of the context."""
     report = Report()
     with context.tolerating_faults():

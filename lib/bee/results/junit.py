@@ -1,9 +1,12 @@
 """JUnit XML, in the dialects of pytest, Surefire, Jest, gotestsum, nextest, PHPUnit, CTest and others."""
 
+import re
+from itertools import chain
+
 from bee.files.xml import TEXT, Attributes, Closer, Opener
 from bee.findings.records import Outcome
 from bee.findings.result import Result
-from bee.results.report import ReportReader, counter, joined, seconds_of
+from bee.results.report import ReportReader, attribute_values, counter, joined, seconds_of
 
 # Any other word is an outcome that is unknown. Of `status` and `result`, the later in `_GRAVITY` holds.
 _STATUSES: dict[str, Outcome] = {
@@ -21,6 +24,7 @@ _RUNNER_BY_SUITE_NAME = {
     "vitest tests": "jest",
     "nextest-run": "nextest",
 }
+_CLASS_AND_NAME = r'<testcase (?=(?:name="[^"]*+" )?classname="([^"]*+)")(?:classname="[^"]*+" )?name="([^"]*+)"'
 _OUTPUT_SEARCHED = 1 << 16
 
 
@@ -49,9 +53,19 @@ class JunitReader(ReportReader):
     )
 
     def takes_in_bulk(self, run: bytes) -> bool:
-        taken = not self._failed_in_go and self.count_as_passed(run, b"<testcase ")
+        taken = not self._failed_in_go and (self._name_passes(run) or self.count_as_passed(run, b"<testcase "))
         self._previous = {} if taken else self._previous
         return taken
+
+    def _name_passes(self, run: bytes) -> bool:
+        if self.keep_passed or not self.watched.wants_all:
+            return False
+        passes = attribute_values(chain.from_iterable(re.findall(_CLASS_AND_NAME, run.decode())))
+        if passes is None or len(passes) != 2 * run.count(b"<testcase "):
+            return False
+        self.report.passes += passes
+        self.report.tally["passed"] += len(passes) // 2
+        return True
 
     def elements(self) -> dict[str, Opener]:
         self._suites = [_Suite({}, 0)]

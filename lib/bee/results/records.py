@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bee.findings.records import RunError, TestRecord, failed_from
 from bee.stream.records import Count
-from bee.stream.summary import Summary
+from bee.stream.summary import Check, Summary
 
 Verdict = Literal["passed", "failed", "no-tests", "incomplete"]
 
@@ -43,11 +43,18 @@ class TestSummary(Summary):
 
     records = (TestRecord, RunError)
 
-    def describe(self) -> str:
+    def _figures(self) -> str:
         counts = self.counts
         parts = [failed_from(counts.failed, counts.causes, counts.unsure or 0)] if counts.failed else []
         parts.append(f"{counts.passed} passed")
         for name in ("skipped", "unknown", "flaky", "new", "fixed"):
             parts += [f"{getattr(counts, name)} {name}"] if getattr(counts, name) else []
+        return ", ".join(parts)
+
+    def rows(self) -> list[Check]:
+        verdict = "" if self.test_verdict in ("passed", "failed") else f"{self.test_verdict}: "
+        return [Check("tests", verdict + self._figures(), self.test_verdict != "passed")]
+
+    def describe(self) -> str:
         upstream = "; but a command upstream failed" if self.test_verdict == "passed" and self.exit_code else ""
-        return f"{self.test_verdict}: {', '.join(parts)}{upstream}"
+        return f"{self.test_verdict}: {self._figures()}{upstream}"

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from bee.files.spool import Spool
 from bee.files.xml import ATTRIBUTE, Attributes, Closer, Opener, XmlReader
@@ -12,11 +12,45 @@ from bee.findings.result import Result
 from bee.stream.inputs import Input
 from bee.stream.problems import Issue
 
+# In a run of passed results of any format: a name, and what only an XML parser reads rightly in one.
+_NAME = r' (?:n|testN)ame="([^"]*+)"'
+_ODD = ("&#", "\ufdd0", "\t", "\n", "\r")
+_ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&"}
+
+
+class Watch:
+    """The names of the tests whose passes are wanted one by one. None stands for all."""
+
+    def __init__(self, names: Iterable[str] | None = ()) -> None:
+        self._names = None if names is None else set(names)
+        self.wants_all = names is None
+
+    def __contains__(self, name: str | None) -> bool:
+        return self._names is None or name in self._names
+
+    def may_be_in(self, run: bytes) -> bool:
+        if not self._names:
+            return self.wants_all
+        names = attribute_values(re.findall(_NAME, run.decode()))
+        return names is None or not self._names.isdisjoint(names)
+
+
+def attribute_values(written: Iterable[str]) -> list[str] | None:
+    """None if one of them needs the parser."""
+    values = "\0".join(written)
+    if any(odd in values for odd in _ODD):
+        return None
+    for entity, character in _ENTITIES.items():
+        values = values.replace(entity, character)
+    return values.split("\0")
+
 
 class Report:
     def __init__(self) -> None:
         self.tally: Counter[Outcome] = Counter()
         self.kept = Spool(Result)
+        # The class and then the name of each watched pass that is not among the `kept`.
+        self.passes: list[str] = []
         self.errors: list[Result] = []
         # Why the run, though read in full, cannot be taken as finished.
         self.doubts: list[Issue] = []
@@ -39,7 +73,7 @@ class Report:
 class ReportReader(XmlReader):
     """Passed results are only counted, unless all are wanted or their name is in `watched`."""
 
-    def __init__(self, source: Input, report: Report, keep_passed: bool, watched: Collection[str]) -> None:
+    def __init__(self, source: Input, report: Report, keep_passed: bool, watched: Watch) -> None:
         super().__init__(source)
         self.report = report
         self.keep_passed, self.watched = keep_passed, watched
@@ -52,7 +86,7 @@ class ReportReader(XmlReader):
         """Called after parsing, whether or not the document was `whole`."""
 
     def count_as_passed(self, run: bytes, start_tag: bytes) -> bool:
-        if self.keep_passed or self.watched:
+        if self.keep_passed or self.watched.may_be_in(run):
             return False
         self.report.tally["passed"] += run.count(start_tag)
         return True

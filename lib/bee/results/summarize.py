@@ -1,16 +1,16 @@
 """One answer over any number of test reports."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from msgspec import UNSET
+from msgspec import UNSET, Struct
 
 from bee.files.discovery import ReportSearch
 from bee.findings.records import Outcome
 from bee.results.formats import looks_like_report, named_like_report, read_report
 from bee.results.records import TestCounts, TestSummary, Verdict
-from bee.results.report import Report
+from bee.results.report import Report, Watch
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.units import counted
@@ -19,11 +19,19 @@ if TYPE_CHECKING:
     from bee.findings.pipeline import Findings
 
 
+class Earlier(Struct):
+    """The class and name of the tests that failed before, and who is told of each pass that is `watched`."""
+
+    failures: Container[tuple[str, str]]
+    watched: Watch
+    on_pass: Callable[[str, str], object]
+
+
 def _search(
     context: Context,
     wanted: str | None,
     keep_passed: bool,
-    watched: Collection[str],
+    watched: Watch,
     newer_than: str | None = None,
 ) -> ReportSearch[Report]:
     return ReportSearch(
@@ -37,7 +45,7 @@ def _search(
 
 
 def _failures_in(context: Context, baseline: str) -> set[tuple[str, str]]:
-    reports = _search(context, None, False, ()).over([baseline])
+    reports = _search(context, None, False, Watch()).over([baseline])
     return {(it.class_name, it.name) for report in reports for it in report.results() if it.outcome == "failed"}
 
 
@@ -50,12 +58,16 @@ def summarize_tests(
     full: bool = False,
     newer_than: str | None = None,
     baseline: str | None = None,
+    earlier: Earlier | None = None,
 ) -> Iterator[Item]:
     """Run-level errors, the first failure of each cause, the minor records, and a TestSummary."""
     issues_before = context.issue_count
     known = None if baseline is None else _failures_in(context, baseline)
-    search = _search(context, report_format, include_passed, {name for _, name in known or ()}, newer_than)
-    results = _Results(context, full, include_passed, known)
+    passing: set[tuple[str, str]] = set()
+    if known is not None:
+        earlier = Earlier(known, Watch(name for _, name in known), lambda *identity: passing.add(identity))
+    search = _search(context, report_format, include_passed, earlier.watched if earlier else Watch(), newer_than)
+    results = _Results(context, full, include_passed, earlier)
     reports = [results.take(report) for report in search.over(paths)]
     summary = TestSummary(parser_status="complete" if context.issue_count == issues_before else "incomplete")
     tally: Counter[Outcome] = sum((report.tally for report in reports), Counter())
@@ -65,7 +77,7 @@ def summarize_tests(
         flaky=results.flaky or UNSET, stale=search.stale or UNSET,
     )  # fmt: skip
     if known is not None:
-        counts.new, counts.fixed = results.new, len(results.passing_now - results.not_passing)
+        counts.new, counts.fixed = results.new, len(passing & known - results.not_passing)
     if findings := results.findings:
         counts.causes, counts.unsure = findings.test_causes, findings.assertions if findings.assertions > 1 else UNSET
         yield from findings.records()
@@ -75,17 +87,20 @@ def summarize_tests(
 
 
 class _Results:
-    """Passes results on to the findings, and compares them with `known`, the failures of a baseline."""
+    """Passes results on to the findings, those that did not fail `earlier` first."""
 
-    def __init__(self, context: Context, full: bool, include_passed: bool, known: set[tuple[str, str]] | None) -> None:
+    def __init__(self, context: Context, full: bool, include_passed: bool, earlier: Earlier | None) -> None:
         self.flaky = self.new = self.passed_shown = 0
         # Of the known failures. A test that is gone or skipped is not fixed.
-        self.passing_now: set[tuple[str, str]] = set()
         self.not_passing: set[tuple[str, str]] = set()
         self.findings: Findings | None = None
-        self._context, self._full, self._include_passed, self._known = context, full, include_passed, known
+        self._context, self._full, self._include_passed, self._earlier = context, full, include_passed, earlier
 
     def take(self, report: Report) -> Report:
+        if self._earlier:
+            passes, report.passes = iter(report.passes), []
+            for class_name, name in zip(passes, passes, strict=True):
+                self._earlier.on_pass(class_name, name)
         if not (report.kept.count or report.errors):
             return report
         # A green run need not load any of this.
@@ -96,9 +111,11 @@ class _Results:
             findings.add_run_error(error)
         for result in report.results():
             identity, passed = (result.class_name, result.name), result.outcome == "passed"
-            is_known = self._known is None or identity in self._known
-            if self._known and is_known:
-                (self.passing_now if passed else self.not_passing).add(identity)
+            is_known = self._earlier is None or identity in self._earlier.failures
+            if self._earlier and passed:
+                self._earlier.on_pass(*identity)
+            elif self._earlier and is_known:
+                self.not_passing.add(identity)
             self.flaky += result.flaky
             self.new += not is_known and result.outcome == "failed"
             if not passed or result.flaky or self._include_passed:

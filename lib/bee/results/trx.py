@@ -58,7 +58,7 @@ class TrxReader(ReportReader):
     def takes_in_bulk(self, run: bytes) -> bool:
         if b"<UnitTest " in run:
             defined = re.findall(r' id="([^"]*)"', run.decode().lower())
-            if not (self._results_read and self._waiting.keys().isdisjoint(defined)):
+            if not (self._results_read and self._wanted.isdisjoint(defined)):
                 return False
         return not self._open and self.count_as_passed(run, b"<UnitTestResult ")
 
@@ -70,7 +70,8 @@ class TrxReader(ReportReader):
         self._parents = self._failed_parents = 0
         self._results_read = self._in_error_info = False
         # Class names stand in the definitions, which may come before or after the results.
-        self._waiting: dict[str, list[Result]] = {}
+        self._waiting: list[tuple[str, Result]] = []
+        self._wanted: set[str] = set()
         self._definitions: dict[str, tuple[str, str]] = {}
         self._defined_id = ""
         return dict.fromkeys(_RESULT_ELEMENTS, self._result) | {
@@ -114,9 +115,8 @@ class TrxReader(ReportReader):
         elif outcome == "passed" and not (self.keep_passed or ended.attributes.get("testName") in self.watched):
             self.report.tally["passed"] += 1
         else:
-            result = self._result_of(ended)
-            self._waiting.setdefault(ended.attributes.get("testId", "").lower(), []).append(result)
-            self.add(result)
+            self._wanted.add(test_id := ended.attributes.get("testId", "").lower())
+            self._waiting.append((test_id, self._result_of(ended)))
 
     def _result_of(self, entry: _Open) -> Result:
         if entry.result is None:
@@ -139,7 +139,7 @@ class TrxReader(ReportReader):
 
     def _method(self, attributes: Attributes) -> None:
         test_id = self._defined_id.lower()
-        if test_id in self._waiting or not self._results_read:
+        if test_id in self._wanted or not self._results_read:
             class_name = attributes.get("className", "").partition(", ")[0]
             self._definitions[test_id] = sys.intern(class_name), attributes.get("name", "")
 
@@ -164,9 +164,9 @@ class TrxReader(ReportReader):
         return end
 
     def conclude(self, whole: bool) -> None:
-        for test_id, results in self._waiting.items():
-            for result in results:
-                result.class_name, result.method = self._definitions.get(test_id, ("", ""))
+        for test_id, result in self._waiting:
+            result.class_name, result.method = self._definitions.get(test_id, ("", ""))
+            self.add(result)
         report, failed = self.report, self.report.tally["failed"]
         if failed:
             report.errors = [error for error in report.errors if not re.search(_ECHO, error.message.strip())]

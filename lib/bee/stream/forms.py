@@ -1,11 +1,12 @@
 """The forms of output. Text that came from an input stays text in each."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from bee.stream.entries import Entry, encode
 from bee.stream.problems import FINDINGS
-from bee.stream.records import Fields, InputFile, Level, Record
+from bee.stream.records import Fields, Level, Record
 from bee.stream.summary import Receipt, Summary
 from bee.stream.units import counted, units
 
@@ -81,8 +82,7 @@ class DocumentForm(Form):
 
 
 def _for_people(entries: Iterable[Entry]) -> Iterator[Entry]:
-    """The hashes of the inputs are for programs."""
-    return (entry for entry in entries if not isinstance(entry.value, InputFile))
+    return (entry for entry in entries if not isinstance(entry.value, Record) or entry.value.is_for_people())
 
 
 class TextForm(Form):
@@ -96,6 +96,8 @@ class TextForm(Form):
             previous = entry.value if isinstance(entry.value, Record) else None
 
     def cost(self, entry: Entry) -> int:
+        if isinstance(entry.value, Record) and not entry.value.is_for_people():
+            return 1
         return self.size(self._entry(entry, entry.value if isinstance(entry.value, Record) else None)) + 1
 
     def _entry(self, entry: Entry, previous: Record | None) -> str:
@@ -116,57 +118,50 @@ class TextForm(Form):
         return text
 
     def _summary(self, summary: Summary) -> str:
-        verdict, details, notes = _summary_parts(summary)
+        verdict, details, notes = summary_parts(summary)
         verdict = inert(verdict)
         if self._colour:
             verdict = f"\x1b[1;{31 if summary.exit_code else 32}m{verdict}\x1b[0m"
         return "\n".join([*map(inert, details + notes), verdict])
 
 
-class MarkdownForm(TextForm):
+class GithubForm(TextForm):
+    """A runner shows ten annotations of a level in a step. The verdict is one of them, and what has no room is text."""
+
     def render(self, entries: Iterable[Entry]) -> Iterator[bytes]:
-        block: list[str] = []
+        annotated: Counter[Level | None] = Counter()
+        summaries: list[Summary] = []
         previous = None
         for entry in _for_people(entries):
             record = entry.value if isinstance(entry.value, Record) else None
-            if entry.value is None:
-                block.append(entry.line.decode())
-            elif record and record.preformatted:
-                block.append(record.as_text(previous) + record.shortening_note())
+            if isinstance(entry.value, Summary):
+                summaries.append(entry.value)
+            elif record and (level := _level_of(record)) and annotated[level] < _ANNOTATIONS - 1:
+                annotated[level] += 1
+                yield self._record(record, previous).encode() + b"\n"
             else:
-                if block:
-                    yield _fenced("\n".join(block)).encode() + b"\n"
-                    block = []
-                yield self._entry(entry, previous).encode() + b"\n"
+                yield TextForm()._entry(entry, previous).encode() + b"\n"
             previous = record
+        yield self._summary(*reversed(summaries)).encode() + b"\n"
 
     def _record(self, record: Record, previous: Record | None) -> str:
-        if record.preformatted:
-            return super()._record(record, previous)
-        first, _, rest = (record.describe() + record.shortening_note()).partition("\n")
-        place = f"**{_escaped(record.place())}**: " if record.place() else ""
-        item = f"- {place}{_escaped(first)}"
-        return f"{item}\n{_fenced(rest, '  ')}" if rest.strip() else item
-
-    def _summary(self, summary: Summary) -> str:
-        verdict, details, notes = _summary_parts(summary)
-        table = [_fenced("\n".join(details))] if details else []
-        return "\n".join(["", *table, f"**{_escaped(verdict)}**", *(f"- {_escaped(note)}" for note in notes)])
-
-
-class GithubForm(TextForm):
-    def _record(self, record: Record, previous: Record | None) -> str:
-        level = record.severity()
-        if level is None or record.minor:
+        level = _level_of(record)
+        if level is None:
             return super()._record(record, previous)
         place = {key: getattr(record, name, None) for key, name in _ANNOTATED.items()}
         return _annotation(level, record.describe() + record.shortening_note(), place if place["file"] else {})
 
-    def _summary(self, summary: Summary) -> str:
-        verdict, details, notes = _summary_parts(summary)
-        return _annotation("error" if summary.exit_code else "notice", "\n".join([verdict, *details, *notes]), {})
+    def _summary(self, summary: Summary, *earlier: Summary) -> str:
+        told = (summary_parts(it) for it in (summary, *reversed(earlier)))
+        lines = [line for verdict, details, notes in told for line in (verdict, *details, *notes)]
+        return _annotation("error" if summary.exit_code else "notice", "\n".join(lines), {})
 
 
+def _level_of(record: Record) -> Level | None:
+    return None if record.minor else record.severity()
+
+
+_ANNOTATIONS = 10
 _ANNOTATED = {"file": "path", "line": "line", "endLine": "end_line"}
 
 
@@ -180,18 +175,7 @@ def _annotation(level: Level, message: str, place: Fields) -> str:
     return f"::{level}{properties and ' '}{properties}::{data(message)}"
 
 
-def _escaped(text: str) -> str:
-    text = " ".join(printable(text).split("\n")).strip()
-    text = re.sub(r"[\\`*_\[\]|~#$@!]|^[-+=:]|(?<=\d)[.)](?= |$)|:(?=//)|(?<=www)\.", r"\\\g<0>", text)
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-
-
-def _fenced(text: str, indent: str = "") -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return "\n".join(indent + line for line in (fence, *inert(text).split("\n"), fence))
-
-
-def _summary_parts(summary: Summary) -> tuple[str, list[str], list[str]]:
+def summary_parts(summary: Summary, way_on: str = "see ") -> tuple[str, list[str], list[str]]:
     """The verdict, the command's further lines, and what there is to say of issues and cuts."""
     answer, *details = summary.describe().split("\n") if summary.status != "invalid-usage" else [""]
     status = f"{summary.status}, " if summary.exit_code > FINDINGS else ""
@@ -204,11 +188,11 @@ def _summary_parts(summary: Summary) -> tuple[str, list[str], list[str]]:
         notes += [f"{label}: {issue}" for issue in listed]
         notes += [counted(omitted, f"more {label}")] if omitted else []
     if summary.output and (summary.output.omitted_by_type.keys() - {"input"} or summary.output.shortened_items):
-        notes.append(_cut_note(summary.output))
+        notes.append(_cut_note(summary.output, way_on))
     return verdict, details, notes
 
 
-def _cut_note(receipt: Receipt) -> str:
+def _cut_note(receipt: Receipt, way_on: str) -> str:
     omitted = [
         counted(receipt.omitted_lines, "line")
         if kind == "text" and receipt.omitted_lines
@@ -218,14 +202,18 @@ def _cut_note(receipt: Receipt) -> str:
     ]
     parts = [f"left out {', '.join(omitted)}"] if omitted else []
     parts += [f"shortened {receipt.shortened_items}"] if receipt.shortened_items else []
-    parts.append(f"see bee-recall {receipt.recall} --omitted" if receipt.recall else "not saved")
+    parts.append(f"{way_on}bee-recall {receipt.recall} --omitted" if receipt.recall else "not saved")
     return "cut: " + "; ".join(parts)
 
 
 def form_named(name: str, colour: bool = False) -> Form:
     if name == "text":
         return TextForm(colour)
-    return {"jsonl": Form, "json": DocumentForm, "markdown": MarkdownForm, "github": GithubForm}[name]()
+    if name == "markdown":
+        from bee.stream.markdown import MarkdownForm
+
+        return MarkdownForm()
+    return {"jsonl": Form, "json": DocumentForm, "github": GithubForm}[name]()
 
 
 def bar(share: float, width: int = 10) -> str:

@@ -13,7 +13,7 @@ _BLOCK_BYTES = 1 << 18
 _RECORD_START = b'{"type":"'
 # A bad verdict as text, Markdown or an annotation, and the line with which an exact recall tells one.
 _TEXT_VERDICT = (
-    rb"\n(?:\*\*|::error::)?(bee(?:-[a-z]+)?): "
+    rb"\n(?:\*\*|## |::error::)?(bee(?:-[a-z]+)?): "
     rb"(?:.*?\((?:[a-z-]+, )?exit ([145])\\?\)(?:\*\*|%0A.*)?|this ended with exit ([45]))[^\S\n]*(?![^\n])"
 )
 _BEE_LINE = rb'\{"type":"(\w*)'

@@ -39,6 +39,22 @@ class Record(Struct, tag_field="type", rename="camel", omit_defaults=True, kw_on
         """The annotation that the record deserves in a workflow, if any."""
         return None
 
+    def is_repeat(self) -> bool:
+        """Whether it adds only a name to what an earlier record has told and counted."""
+        return False
+
+    def is_for_people(self) -> bool:
+        """Whether the forms other than JSON show it."""
+        return True
+
+    def section(self) -> str:
+        """The heading that it stands under in a report, if it has one of its own."""
+        return ""
+
+    def caption(self) -> str:
+        """What stays in sight when a report folds away all but the first line."""
+        return ""
+
     def place(self) -> str:
         path, line = getattr(self, "path", None), getattr(self, "line", None)
         return f"{path}:{line}" if path and line else path or ""
@@ -89,6 +105,9 @@ class InputFile(Record, tag="input"):
 
     def describe(self) -> str:
         return f"read {self.bytes} bytes, sha256 {self.raw_sha256[:12]}"
+
+    def is_for_people(self) -> bool:
+        return False
 
 
 class Text(Record, tag="text"):

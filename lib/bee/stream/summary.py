@@ -32,6 +32,17 @@ class Receipt(Struct, rename="camel"):
     omitted_lines: Count | UnsetType = UNSET
 
 
+class Check(Struct, omit_defaults=True):
+    """One thing that was checked, such as `tests`. `failed` is its own verdict; the numbers come from a comparison."""
+
+    name: str
+    result: str
+    failed: bool
+    new: Count | None = None
+    fixed: Count | None = None
+    known: Count | None = None
+
+
 class Summary(Struct, tag="summary", tag_field="type", rename="camel"):
     """The verdict, the totals and the issues of one command.
 
@@ -59,6 +70,14 @@ class Summary(Struct, tag="summary", tag_field="type", rename="camel"):
         """The command's answer in a line; further lines are printed above it."""
         counts = msgspec.to_builtins(self.counts) or {}
         return ", ".join(f"{name} {value}" for name, value in counts.items())
+
+    def rows(self) -> list[Check]:
+        """What a command that judges something adds to the table of a report."""
+        return []
+
+    def headline(self) -> str:
+        """What a report's heading says beside the verdict."""
+        return ""
 
     def worst_exit_code(self) -> int:
         """Its exit code, or the higher one that its status calls for."""

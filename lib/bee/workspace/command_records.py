@@ -4,7 +4,7 @@ import msgspec
 from msgspec import Struct
 
 from bee.stream.records import Count, Record, Text
-from bee.stream.summary import Summary
+from bee.stream.summary import Check, Summary
 from bee.stream.units import counted
 
 
@@ -55,6 +55,9 @@ class CommandSummary(Summary):
             return "timed out"
         code = self.producer_exit_code
         return "no exit code" if code is None else f"the command exited {code}{_SIGNALS.get(code, '')}"
+
+    def rows(self) -> list[Check]:
+        return [Check("command", self.describe().removeprefix("the command "), self.producer_exit_code != 0)]
 
 
 class ExecSummary(CommandSummary):

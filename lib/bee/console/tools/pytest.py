@@ -47,7 +47,7 @@ class Pytest(Reader):
     def _reset(self) -> None:
         self._failed, self._errors = Failures(), Failures()
         self._part = ""
-        self._is_empty = self._has_seen_trace = False
+        self._is_empty = self._has_seen_trace = self._has_stopped = False
         self._has_banner = self._is_running = self._has_failed = self._is_captured = self._is_through = False
 
     def _run_on(self, *, sure: bool = False) -> None:
@@ -61,7 +61,7 @@ class Pytest(Reader):
 
     def _end(self, passed: int | None, failed: int | None, skipped: int | None = None) -> None:
         self._report_failures()
-        self.totals(passed, failed, skipped, ok=not self._has_failed)
+        self.totals(passed, failed, skipped, ok=not self._has_failed, stopped_early=self._has_stopped)
         self._reset()
 
     def finish(self) -> None:
@@ -246,7 +246,7 @@ class Pytest(Reader):
     @rule(r"!+ (?:_pytest\.outcomes\.|xdist\.dsession\.)?(.+?) !+$")
     def stopped(self, found: re.Match[str], lines: Lines) -> bool | None:
         if re.match(r"(?:Interrupted: )?(?:stopping after \d|\d+ errors? during collection)", found[1]):
-            self._is_through = self._has_failed = True
+            self._is_through = self._has_failed = self._has_stopped = True
         elif re.match(r"KeyboardInterrupt|Exit: |Interrupted: |session-timeout", found[1]):
             place = lines.take_while(r"\S+:\d+: KeyboardInterrupt|\(to show a full traceback")
             self._run_on()

@@ -10,8 +10,9 @@ from typing import Literal
 from bee.coverage.paths import folders_of
 from bee.diffs.lines import plain_blocks
 from bee.diffs.model import FAULTS, Fault, Header, Hunk, Mention, Piece, Remark
-from bee.diffs.names import ComparedFolders
+from bee.diffs.names import ComparedFolders, from_root_of
 from bee.diffs.reading import DiffReader
+from bee.stream.context import Context
 from bee.stream.inputs import Input
 from bee.stream.problems import BeeError
 from bee.stream.units import clip
@@ -26,12 +27,21 @@ _PART_OF_A_CHANGE = re.compile(r"[+@<>]|-(?!--$)|\*|[0-9,]+[acd][0-9,]+$|fatal: 
 _MERGE = "it is the combined diff of a merge; give one against one commit"
 
 
-def read_changes(source: Input) -> Changes | None:
-    """The files that gain lines, or may; None if the diff is empty."""
-    gathered, piece = _Gathered(source), None
-    for piece in DiffReader(plain_blocks(source)):
-        gathered.add(piece)
-    return None if piece is None else gathered.changes()
+def read_changes(context: Context, diff: str) -> Changes | None:
+    """The files that gain lines, or may, by their paths from the root. None after a fault, which becomes an issue."""
+    with context.tolerating_faults(), context.open(diff) as source:
+        gathered, piece = _Gathered(source), None
+        for piece in DiffReader(plain_blocks(source)):
+            gathered.add(piece)
+        if piece is None and not context.partial:
+            message = "the diff is empty, so its producer may have failed; --partial accepts this"
+            raise source.fault("empty-input", message)
+        changes, from_root = {} if piece is None else gathered.changes(), from_root_of(context)
+        moved = {from_root(path): change for path, change in changes.items()}
+        if len(moved) < len(changes):
+            context.issue("unsupported", "the diff changes one file under two names; give one diff of the whole range")
+        return moved
+    return None
 
 
 class _Gathered:

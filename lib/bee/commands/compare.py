@@ -1,0 +1,53 @@
+from collections.abc import Iterator
+from typing import get_args
+
+from bee.cli.definition import Command, Flag, Run
+from bee.comparison.records import CompareSummary, FailOn
+from bee.stream.entries import Item
+from bee.stream.problems import UsageError
+
+
+def _run(run: Run) -> Iterator[Item]:
+    from bee.comparison.compare import compare_runs, compare_with_last
+
+    options = run.options
+    fail_on, save = options.fail_on, not options.no_save
+    if options.last is None:
+        return compare_runs(run.context, options.runs, fail_on=fail_on, same_code=options.same_code, save=save)
+    if len(options.runs) > 1 or options.same_code:
+        raise UsageError("--last takes only the new run, and finds out itself whether the code is the same")
+    return compare_with_last(run.context, options.last, *options.runs, fail_on=fail_on, save=save, output=run.output)
+
+
+COMMAND = Command(
+    summary=CompareSummary,
+    purpose="reports",
+    headline="What is new, fixed and flaky since an earlier run",
+    description="""\
+Compares the NEW run with the OLD. A run is a test report, a log, SARIF, a
+coverage report, a folder of reports, a saved stream or the id of a saved run.
+With one RUN, the new one is standard input. New findings lead, fixed ones are
+named, and known ones are minor. A test is fixed only if it now passes, and a
+diagnostic stays known when its line moves.
+
+With more than two runs, or with --last, a test that both passed and failed is
+flaky if the code was the same. Put a budget after bee-compare, not before it.""",
+    examples=(
+        "bee-compare main.xml branch.xml --fail-on new --as text",
+        "bee-exec -- pytest | bee compare --last tests",
+    ),
+    exits={
+        0: "no failure or, with --fail-on new, only known ones",
+        1: "a new finding, a known failure, or a failure that no finding explains",
+        5: "a run is missing, cut or aborted, or the two cannot be compared",
+    },
+    flags=(
+        Flag("RUN", "the runs, oldest first: OLD NEW", count="*", dest="runs"),
+        Flag("--last", "compare with this project's last run of that name, and keep this one", "NAME"),
+        Flag(
+            "--fail-on", "any (default), or new: known findings exit 0", "WHAT", default="any", choices=get_args(FailOn)
+        ),
+        Flag("--same-code", "say that the named runs are all of the same code"),
+    ),
+    run=_run,
+)
