@@ -14,7 +14,7 @@ FORMATS = {
     "junit-output": (junit, case("p{id}", "<system-out>x</system-out>"), case("s", status="disabled")),
     "trx": (
         lambda body: trx(body, rest="".join(DEFINITION.format(id=f"T-{n}") for n in range(-9, 9))),
-        '<UnitTestResult testName="p{id}" outcome="Passed" testId="t-0" />',
+        '<UnitTestResult testId="t-0" testName="p{id}" outcome="Passed" />',
         trx_result("f{id}", "Failed", "no"),
     ),
     "nunit": ("<test-run>{}</test-run>".format, '<test-case name="p{id}" result="Passed"/>', '<test-case name="f"/>'),

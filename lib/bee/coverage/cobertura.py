@@ -8,14 +8,22 @@ from itertools import compress
 from bee.coverage.model import BranchCounts, FileCoverage
 from bee.coverage.report import HIDDEN_LINE, SMALL, Declared, Report, Unsound, count_of, line_number_of, small_count_of
 from bee.coverage.xml_reader import CoverageXmlReader, Row, plain_counts
-from bee.files.xml import Attributes, Closer
+from bee.files.xml import Attributes, Closer, sound_attributes
 from bee.stream.units import clip
 
 _ABSOLUTE = r"[/\\]|[A-Za-z]:"
-_CONDITIONS = r"\s*+(?:<conditions>(?:\s*+<condition [^<>]*+(?<=/)>)*+\s*+</conditions>\s*+)?+"
-_BRANCHING = r' branch="[tT]rue" condition-coverage="[0-9.,% ]*+\([0-9/]++\)"(?: missing-branches="[^"<]*+")?+'
-_LINE = rf'line number="[0-9]++" hits="[0-9]++"(?: branch="[fF]alse"|{_BRANCHING}|) ?+(?:/>|>{_CONDITIONS}</line>)'
-_METHOD = rf'method(?: [\w-]++="[^"<]*+")*+>\s*+<lines>\s*+(?:<{_LINE}\s*+)*+</lines>\s*+</method>'
+_CONDITION = rb"<condition%s ?+/>" % sound_attributes("number type coverage")
+_CONDITIONS = rb"\s*+(?:<conditions>(?:\s*+%s)*+\s*+</conditions>\s*+)?+" % _CONDITION
+_BRANCHING = rb' branch="[tT]rue" condition-coverage="[0-9.,% ]*+\([0-9/]++\)"' + sound_attributes("missing-branches")
+_LINE = rb'line number="[0-9]++" hits="[0-9]++"(?: branch="[fF]alse"|%s|) ?+(?:/>|>%s</line>)' % (
+    _BRANCHING,
+    _CONDITIONS,
+)
+_METHOD = rb"method(?:%s|%s)>\s*+<lines>\s*+(?:<%s\s*+)*+</lines>\s*+</method>" % (
+    sound_attributes("name hits signature line-rate branch-rate complexity"),
+    sound_attributes("line-rate branch-rate complexity name signature"),
+    _LINE,
+)
 
 
 def read(report: Report) -> None:
@@ -35,7 +43,8 @@ def _branch_counts(condition_coverage: str) -> BranchCounts | None:
 
 class _Reader(CoverageXmlReader):
     # A row is a line's number, its hits and, if it branches, its condition coverage.
-    routine = f"{_LINE}|{_METHOD}".encode()
+    routine = _LINE + b"|" + _METHOD
+    is_routine_sound = True
     routine_row = re.compile(r'<line number="([^"]*+)" hits="([^"]*+)"(?: branch="[tT]rue" [^"]*+"([^"]*+)|)')
 
     def __init__(self, report: Report) -> None:

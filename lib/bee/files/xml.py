@@ -30,11 +30,20 @@ _ROOT = r"(?s)(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^>\[]|\[.*?\])*+>)*+<(?:[\
 # For writing a reader's `routine`: one attribute, and an element's text if it has no markup.
 ATTRIBUTE = rb''' ++[\w:.-]++="[^"]*+"'''
 TEXT = rb"[^<]*+"
+# For a routine that is sound. References to forbidden characters have been marked by then.
+_REFERENCE = rb"&(?:lt|gt|amp|quot|apos|#x[0-9a-fA-F]{1,4}|#[0-9]{1,5});"
+SOUND_TEXT = rb"[^<&\]]*+(?:(?:%s|\](?!\]>))[^<&\]]*+)*+" % _REFERENCE
 _ROUTINE_FROM_BYTES = 1 << 17
 _DOM_HANDLERS = (
     "StartDoctypeDecl", "NotationDecl", "ProcessingInstruction",
     "CharacterData", "XmlDecl", "ElementDecl", "AttlistDecl",
 )  # fmt: skip
+
+
+def sound_attributes(names: str) -> bytes:
+    """A pattern for any of these attributes. They stand in this order, so none can come twice."""
+    value = rb'"[^"<&]*+(?:"|(?:%s[^"<&]*+)++")' % _REFERENCE
+    return b"".join(rb"(?: %s=%s|)" % (name, value) for name in names.encode().split())
 
 
 def root_element(source: Input) -> str | None:
@@ -62,10 +71,12 @@ class XmlReader:
     Subclasses fill `openers`. Nothing is fetched, and entity declarations are refused.
 
     Most of a large report is elements that only need counting. `routine` is a pattern for one such
-    whole element, without its first `<`, and `takes_in_bulk` is offered each run of them.
+    whole element, without its first `<`, and `takes_in_bulk` is offered each run of them. Expat checks the
+    run without calling Python, unless the routine is sound: it matches nothing but well-formed XML.
     """
 
     routine = b""
+    is_routine_sound = False
 
     def __init__(self, source: Input) -> None:
         self.source = source
@@ -79,7 +90,7 @@ class XmlReader:
         self._parser.ordered_attributes = False
         self._captures: list[list[str]] = []
         self._marked = False
-        self._blank_lines = 0
+        self._unfed_lines = 0
         self._fed = 0
         self._in_cdata = False
         self._parser.StartCdataSectionHandler = lambda: setattr(self, "_in_cdata", True)
@@ -94,7 +105,7 @@ class XmlReader:
 
     @property
     def line(self) -> int:
-        return int(self._parser.CurrentLineNumber) + self._blank_lines
+        return int(self._parser.CurrentLineNumber) + self._unfed_lines
 
     def capture(self, receive: Callable[[str], object]) -> Closer:
         """Return this from an opener to be given the element's text, apart from captured children's."""
@@ -148,12 +159,19 @@ class XmlReader:
                 # What only looks like elements stands in CDATA, or in a token that is not finished.
                 between_elements = parser.CurrentByteIndex == self._fed and not self._in_cdata
                 if between_elements and self.takes_in_bulk(rest := data[second : run.end() - 1]):
-                    handlers = parser.StartElementHandler, parser.EndElementHandler
-                    parser.StartElementHandler = parser.EndElementHandler = None
-                    self._feed(rest)
-                    parser.StartElementHandler, parser.EndElementHandler = handlers
+                    self._pass_over(rest)
                     done += len(rest)
         self._feed(data[done:])
+
+    def _pass_over(self, run: bytes) -> None:
+        if self.is_routine_sound:
+            self._unfed_lines += run.count(b"\n") + (run.count(b"\r") - run.count(b"\r\n") if b"\r" in run else 0)
+            return
+        parser = self._parser
+        handlers = parser.StartElementHandler, parser.EndElementHandler
+        parser.StartElementHandler = parser.EndElementHandler = None
+        self._feed(run)
+        parser.StartElementHandler, parser.EndElementHandler = handlers
 
     def _element_handlers(self) -> tuple[Callable[[str, Attributes], None], Callable[[str], None]]:
         stack, openers = self.open_elements, self.openers
@@ -197,11 +215,11 @@ class XmlReader:
 
     def _prolog(self, data: bytes) -> bytes:
         start = data.lstrip()
-        self._blank_lines = data.count(b"\n", 0, len(data) - len(start))
+        self._unfed_lines = data.count(b"\n", 0, len(data) - len(start))
         declaration = re.match(rb"<\?xml\s[^>]*\?>", start)
         if declaration:
             # The text is UTF-8 by now.
-            self._blank_lines += declaration[0].count(b"\n")
+            self._unfed_lines += declaration[0].count(b"\n")
             start = start[declaration.end() :]
         # Given an external DTD, expat would silently drop undefined entities.
         prolog_end = re.search(rb"<[^?!]|\Z", start).start()  # type: ignore[union-attr]

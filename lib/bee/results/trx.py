@@ -3,10 +3,10 @@
 import re
 import sys
 
-from bee.files.xml import ATTRIBUTE, TEXT, Attributes, Closer, Opener
+from bee.files.xml import SOUND_TEXT, Attributes, Closer, Opener, sound_attributes
 from bee.findings.records import Outcome
 from bee.findings.result import Result
-from bee.results.report import ReportReader, counter, start_tag_with
+from bee.results.report import ReportReader, counter
 from bee.stream.problems import Issue
 
 _RESULT_ELEMENTS = (
@@ -25,6 +25,19 @@ _HARMLESS = ("completed", "passed", "warning", "inconclusive", "notexecuted")
 _ECHO = r"\[FAIL\]\s*$|^Exit code indicates failure: '2'"
 _CRASH = r"(?i)\b(?:crashed|aborted|exited unexpectedly)\b"
 _TIME_SPAN = r"\s*(?:(\d{1,9})\.)?(\d{1,9}):(\d\d?):(\d\d?(?:[.,]\d+)?)\s*"
+# The attributes stand as vstest and the testing platform write them.
+_OUTPUT = rb"\s*+<Output>\s*+<StdOut>%s</StdOut>\s*+</Output>\s*+" % SOUND_TEXT
+_PASSED = rb'UnitTestResult%s outcome="Passed"%s *+(?:/>|>%s</UnitTestResult>)' % (
+    sound_attributes("executionId testId testName computerName duration startTime endTime testType"),
+    sound_attributes("testListId relativeResultsDirectory"),
+    _OUTPUT,
+)
+_ENTRY = rb"TestEntry%s *+/>" % sound_attributes("testId executionId testListId")
+_DEFINITION = rb"UnitTest%s>(?:\s*+<(?:Execution%s|TestMethod%s) *+/>)*+\s*+</UnitTest>" % (
+    sound_attributes("name storage id"),
+    sound_attributes("id"),
+    sound_attributes("codeBase adapterTypeName className name"),
+)
 
 
 def _seconds(time_span: str) -> float | None:
@@ -47,13 +60,8 @@ class _Open:
 
 
 class TrxReader(ReportReader):
-    routine = rb"%s(?:/>|>%s</UnitTestResult>)|TestEntry(?:%s)*+ *+/>|UnitTest(?:%s)*+>%s</UnitTest>" % (
-        start_tag_with(b"UnitTestResult", b'outcome="Passed"'),
-        rb"\s*+<Output>\s*+<StdOut>%s</StdOut>\s*+</Output>\s*+" % TEXT,
-        ATTRIBUTE,
-        ATTRIBUTE,
-        rb"(?:\s*+<(?:Execution|TestMethod)(?:%s)*+ *+/>)*+\s*+" % ATTRIBUTE,
-    )
+    routine = b"|".join([_PASSED, _ENTRY, _DEFINITION])
+    is_routine_sound = True
 
     def takes_in_bulk(self, run: bytes) -> bool:
         if b"<UnitTest " in run:
