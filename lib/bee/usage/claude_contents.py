@@ -8,7 +8,7 @@ from bee.usage.contents import Contents, Execution, as_written, call_of, entries
 from bee.usage.records import Source
 
 _EXIT_CODE = r"(?:Error: )?Exit code (-?\d{1,9})\n?"
-_CUT = r"\A<persisted-output>|\n\.\.\. \[\d+ (?:characters|lines) truncated\] \.\.\."
+_CUT = r"\n\.\.\. \[\d+ (?:characters|lines) truncated\] \.\.\."
 # What the client writes under the user's name.
 _WRAPPED: dict[str, Source] = {
     "<system-reminder>": "instructions",
@@ -62,5 +62,6 @@ def _result(contents: Contents, block: dict[str, object], details: object) -> No
     if call and call.tool == "Bash" and call.command and has_ended:
         printed = "\n".join(filter(None, (text_in(streams.get("stdout")), text_in(streams.get("stderr")))))
         output = text[failure.end() :] if failure else printed or text
-        ran = [Execution(call.command, output, int(failure[1]) if failure else 0, bool(re.search(_CUT, text)))]
+        is_cut = text.startswith("<persisted-output>") or bool(re.search(_CUT, text))
+        ran = [Execution(call.command, output, int(failure[1]) if failure else 0, is_cut)]
     contents.output(call_id, call_id, text, ran=ran)

@@ -82,7 +82,7 @@ class CodexLog(LineLog):
                 self._salvage(number, data)
                 continue
             kind = line.type
-            if items:
+            if items and not (line.payload and (line.payload.usage or line.payload.info)):
                 items.note(self._fields(number, data), number)
             if kind == "response_item":
                 continue

@@ -21,9 +21,10 @@ from bee.usage.records import Source
 
 # What Codex puts before a command's or a script's output.
 _HEADER = r"(?:(?:Chunk ID:|Wall time|Exit code:|Process |Original token count:|Script ).*\n)+(?:Output:\n)?"
-_VOLATILE = r'(?m)^(?:Chunk ID:|Wall time).*\n|"(?:chunk_id|wall_time_seconds|duration_seconds)": ?[^,}]*'
+_VOLATILE_LINES = r"(?m)^(?:Chunk ID:|Wall time).*\n"
+_VOLATILE_FIELDS = r'"(?:chunk_id|wall_time_seconds|duration_seconds)": ?[^,}]*'
 _EXIT_CODE = r"(?m)^(?:Exit code:|Process exited with code) (-?\d{1,9})$"
-_CUT = r"…\d+ (?:tokens|chars) truncated…|\[\.\.\. omitted \d+ of \d+ lines \.\.\.\]"
+_CUTS = (r"…\d+ (?:tokens|chars) truncated…", r"\[\.\.\. omitted \d+ of \d+ lines \.\.\.\]")
 _CLIENTS_OWN = r"# AGENTS\.md instructions|<(?:environment_context|user_instructions|skill|turn_aborted)>"
 _SCRIPT_TOOL = "exec"
 # These return the output of commands that another call, or a script, has started.
@@ -83,7 +84,7 @@ class CodexContents:
             self._contents.passage(number, "instructions", as_written(item.get("tools")))
         elif kind.endswith("_output"):
             text = text_in(item["output"]) if "output" in item else as_written(item.get("tools", []))
-            self._contents.output(number, call_id, text, re.sub(_VOLATILE, "", text), self._ran(call_id, text))
+            self._contents.output(number, call_id, text, _steady(text), self._ran(call_id, text))
         elif kind.endswith("_call"):
             self._contents.call(number, call_id, _call(item, kind))
             if kind == "web_search_call":
@@ -113,9 +114,15 @@ class CodexContents:
         elif not (ran or self._has_events) and call.command and text.startswith("Script completed"):
             # The script printed the output alone.
             ran = [Execution(call.command, text.partition("Output:\n")[2], None, False)]
-        if ran and re.search(_CUT, text):
+        if ran and any(re.search(cut, text) for cut in _CUTS):
             max(ran, key=lambda it: len(it.output)).is_cut = True
         return ran
+
+
+def _steady(text: str) -> str:
+    header = re.match(_HEADER, text)
+    end = header.end() if header else 0
+    return re.sub(_VOLATILE_LINES, "", text[:end]) + re.sub(_VOLATILE_FIELDS, "", text[end:])
 
 
 def _call(item: dict[str, object], kind: str) -> Call:

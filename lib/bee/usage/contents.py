@@ -102,7 +102,7 @@ def entries_of(value: object) -> list[dict[str, object]]:
 def call_of(tool: object, arguments: object) -> Call:
     named = fields_of(arguments)
     command = shell_command(named.get("cmd") or named.get("command"))
-    target = next(filter(None, (label(named.get(key)) for key in _TARGETS)), None)
+    target = next((label(named[key]) for key in _TARGETS if named.get(key)), None)
     return Call(label(tool) or "unknown", command, target, as_written(arguments))
 
 
@@ -141,11 +141,11 @@ class Contents:
         if not self._is_wanted:
             return
         self.passage(key, "toolOutput", text)
-        command = "; ".join(label(it.command) or "" for it in ran) or call.command
         asked_and_got = "\0".join([call.tool, call.command or call.written, text if steady is None else steady])
         digest = hashlib.blake2b(asked_and_got.encode(errors="surrogatepass"), digest_size=12).digest()
-        shown = label(command) or call.target
-        shares = self._shares(ran, len(text)) or ((Share(shown, len(text)),) if shown else ())
+        shares = self._shares(ran, len(text))
+        shown = label("; ".join(it.command for it in shares) if shares else call.command) or call.target
+        shares = shares or ((Share(shown, len(text)),) if shown else ())
         sizes, place = (len(call.written), len(text)), (self._path, self._line)
         self.outputs.append(ToolOutput(hash(key), id(self), call.tool, shown, *sizes, digest, shares, *place))
 
