@@ -80,3 +80,9 @@ def test_junits_totals_may_lack_a_row(row):
 def test_the_first_level_in_a_log_entry_decides(trace):
     assert log(trace.format("app WARNING on ERROR page")).exit_code == 0
     assert log(trace.format("app ERROR on DEBUG page")).exit_code == 1
+
+
+@pytest.mark.parametrize("totals", ["0 examples, 1 failure", "1 example, 0 failures, 2 pending"])
+def test_totals_that_contradict_each_other_are_no_success(totals):
+    result = log(f"Finished in 0.4 seconds (files took 0.2 seconds to load)\n{totals}\n")
+    assert (result.exit_code, result.summary["counts"]["passed"]) == (1, None)

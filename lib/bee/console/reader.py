@@ -125,6 +125,9 @@ class Reader:
 
         What other readers found during a run that passed is noise.
         """
+        if passed is not None and passed < 0:
+            # Reckoned from figures that contradict each other.
+            passed, ok = None, False
         self.reports.append(
             Ended(block or self.lines.block(), passed, failed, skipped, ok and not failed, True, stopped_early)
         )
