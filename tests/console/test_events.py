@@ -96,6 +96,11 @@ def test_zones_count_and_a_trace_goes_with_the_line_above_it():
     assert run("log", "--until", "2026-03-04T01:00:05+01:00", stdin=log).exit_code == 0
 
 
+def test_a_date_includes_its_whole_day():
+    log = log_of("plain", 200, at_150=("error", "late"))
+    assert [run("log", "--until", day, stdin=log).exit_code for day in ("2026-03-03", "2026-03-04")] == [0, 1]
+
+
 def test_a_period_needs_times():
     assert run("log", "--since", "10:00", stdin="no time here\n").issue_codes == ["no-times"]
     assert run("log", "--since", "yesterday", stdin="x\n").exit_code == 4

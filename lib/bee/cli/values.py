@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 if TYPE_CHECKING:
-    from datetime import datetime
+    from datetime import datetime, time
 
 
 class Numbers(Struct, frozen=True):
@@ -65,6 +65,18 @@ def last_moment(text: str) -> "datetime":
     return (
         moment.replace(hour=23, minute=59, second=59, microsecond=999_999) if len(text) <= len("2026-03-04") else moment
     )
+
+
+def or_time_of_day(parse: Callable[[str], "datetime"]) -> Callable[[str], "datetime | time"]:
+    def parsed(text: str) -> "datetime | time":
+        from datetime import time
+
+        try:
+            return time.fromisoformat(text) if re.match(r"\d\d:", text) else parse(text)
+        except ValueError:
+            raise ValueError("a time such as 2026-03-04T10:15, 2026-03-04 or 10:15:30") from None
+
+    return parsed
 
 
 def encoding_label(text: str) -> str:

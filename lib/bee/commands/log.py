@@ -2,8 +2,8 @@ from collections.abc import Iterator
 from typing import get_args
 
 from bee.cli.definition import Command, Flag, Run
+from bee.cli.values import first_moment, last_moment, or_time_of_day
 from bee.console.records import EventLevel, LogSummary
-from bee.console.service_lines import moment
 from bee.stream.entries import Item
 
 
@@ -62,8 +62,13 @@ readers folder beside your bee.toml.""",
             "keep only diagnostics on lines that this unified diff adds or changes (- is standard input)",
             "FILE",
         ),
-        Flag("--since", "only lines from then on, such as 2026-03-04T10:15 or 10:15", "TIME", moment),
-        Flag("--until", "only lines up to then", "TIME", moment),
+        Flag(
+            "--since",
+            "only lines from then on, such as 2026-03-04T10:15 or 10:15",
+            "TIME",
+            or_time_of_day(first_moment),
+        ),
+        Flag("--until", "only lines up to then; a date includes its whole day", "TIME", or_time_of_day(last_moment)),
     ),
     run=_run,
 )

@@ -1,7 +1,7 @@
 """One line of a service's log, as plain text, logfmt or JSON: its level, its message and its time."""
 
 import re
-from datetime import UTC, datetime, time
+from datetime import UTC, datetime
 from typing import Any
 
 from bee.console.lines import LANE
@@ -99,14 +99,6 @@ def _message(fields: dict[str, Any]) -> str:
         value = fields[key]
         said.append(f"{key}={value if isinstance(value, str) else encode(value).decode()}")
     return " ".join(" ".join(said).split())
-
-
-def moment(text: str) -> datetime | time:
-    """For a flag: a date, a date and a time, or a time of day."""
-    try:
-        return time.fromisoformat(text) if re.match(r"\d\d:", text) else datetime.fromisoformat(text)
-    except ValueError:
-        raise ValueError("a time such as 2026-03-04T10:15, 2026-03-04 or 10:15:30") from None
 
 
 def time_of(text: str, year: int, day: tuple[int, int]) -> datetime | None:
