@@ -229,7 +229,7 @@ class Cut:
                     place(choice, offer, plan.caps.get(offer))
         for lane in self._text_lanes:
             lines = [offer for offer in plan.chosen.get(lane, ()) if isinstance(offer, LineOffer)]
-            place_text(choice, lane.excerpt, lines, plan.caps.get(lines[0]) if lines else None)
+            place_text(choice, lane.excerpt, lane.without_tiny_gaps(lines), plan.caps.get(lines[0]) if lines else None)
         return choice
 
     def _entries(self, choice: Choice, budget: int | None, recall: str | None) -> list[Entry]:

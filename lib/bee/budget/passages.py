@@ -1,6 +1,7 @@
 """An excerpt as a lane of offers, and the chosen lines as `text` records."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from bee.stream.entries import entry_of
 from bee.stream.forms import Form
@@ -10,6 +11,7 @@ from bee.text.line import Line, shortened_line
 from bee.text.passages import runs_of, text_record
 
 _LONG_LINE = 400
+_GAP_MARKER = len("[from line 1000000000]")
 
 
 class LineOffer:
@@ -46,11 +48,29 @@ class TextLane:
         self._form = form
         self._frame = form.cost(entry_of(Text(1, 1, "")))
         self._offers = list(self._priced(_enough(lines, budget)))
+        self._tiny = {line.key: line for line in lines if len(line.text) < _GAP_MARKER and line.repeats == 1}
         self.offered = len(self._offers)
         self.overflowed = self.offered < len(lines)
 
     def __iter__(self) -> Iterator[LineOffer]:
         return iter(self._offers)
+
+    def without_tiny_gaps(self, offers: list[LineOffer]) -> list[LineOffer]:
+        """With the lines between them that are shorter than the marker of their gap."""
+        filled = list(offers)
+        for before, after in pairwise(sorted((offer.line for offer in offers), key=lambda line: line.key)):
+            numbers = range(before.last + 1, after.number)
+            if (
+                before.position == after.position
+                and len(numbers) <= _GAP_MARKER
+                and before.repeats == after.repeats == 1
+            ):
+                gap = [line for number in numbers if (line := self._tiny.get((after.position, number)))]
+                if len(gap) == len(numbers) and sum(len(line.text) + 1 for line in gap) <= len(
+                    f"[from line {after.number}]\n"
+                ):
+                    filled += (LineOffer(line, None, self) for line in gap)
+        return filled
 
     def cost_of(self, line: Line, text: str, alone: bool) -> int:
         if alone:

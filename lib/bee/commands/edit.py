@@ -42,14 +42,16 @@ COMMAND = Command(
 Both texts are literal, and every other byte of the file stays. If the old text
 is not there exactly, it may match apart from whitespace and typography; that
 gives a warning, and the new text takes the file's style. A missing or
-ambiguous match changes nothing and shows the nearest lines.""",
+ambiguous match changes nothing and shows the nearest lines. Several files all
+get the same replacement, or none of them changes.""",
     examples=(
         "bee-edit shop/prices.py --old 'sku.upper()' --new 'sku.lower()'",
+        "bee-edit shop/cart.py shop/prices.py --old price_of --new cents_of --all",
         "bee-edit app.py --old-file before.txt --new-file after.txt --all",
     ),
     exits={0: "the text was replaced", 5: "no match, several, or a file that cannot be edited: nothing changed"},
     flags=(
-        Flag("PATH", "the file"),
+        Flag("PATH", "the file, or several", count="+"),
         Flag("--old", "the text to replace; if empty, the file is created", "TEXT", file_text),
         Flag("--new", "the text to put in its place", "TEXT", file_text),
         Flag("--old-file", "take the old text from a file, or - for standard input", "FILE"),

@@ -14,7 +14,7 @@ def _run(run: Run) -> Iterator[Item]:
         [options.glob],
         options.path,
         query=options.query,
-        file_type=options.type,
+        file_type=",".join(options.type),
         include_dirs=options.include_dirs,
         sort=options.sort,
         offset=options.offset,

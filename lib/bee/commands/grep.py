@@ -4,20 +4,27 @@ from bee.cli.definition import Command, Flag, Run
 from bee.cli.values import whole_number
 from bee.commands._workspace import CONFINE, NO_IGNORE, OFFSET, TYPE, file_text
 from bee.stream.entries import Item
+from bee.stream.problems import UsageError
 from bee.workspace.records import GrepSummary
 from bee.workspace.searching import grep
 
 
 def _run(run: Run) -> Iterator[Item]:
     options = run.options
+    first = [] if options.pattern is None else [options.pattern]
+    if not (first or options.regexp):
+        raise UsageError("give a PATTERN, or -e PATTERN; see bee-grep --help")
     return grep(
         run.context,
-        options.pattern,
-        options.paths,
+        options.regexp or file_text(options.pattern),
+        first + options.paths if options.regexp else options.paths,
         globs=options.glob,
-        file_type=options.type,
+        file_type=",".join(options.type),
         ignore_case=options.ignore_case,
         fixed_strings=options.fixed_strings,
+        word_regexp=options.word_regexp,
+        invert_match=options.invert_match,
+        only_matching=options.only_matching,
         output_mode="count" if options.count else "files_with_matches" if options.files_with_matches else "content",
         before=options.context if options.before is None else options.before,
         after=options.context if options.after is None else options.after,
@@ -40,8 +47,19 @@ that runs away is timed out.""",
     examples=("bee-grep 'def \\w+' shop --glob '*.py'", "bee-grep -i -F 'price_of(' -C 2 --budget 4000 --as text"),
     exits={0: "the search was complete, with or without a match", 5: "a path is unreadable, or the pattern timed out"},
     flags=(
-        Flag("PATTERN", "a regular expression, matched within each line", parse=file_text),
+        Flag("PATTERN", "a regular expression, matched within each line", count="?"),
         Flag("PATH", "files and folders (default: the workspace), or -", count="*", dest="paths"),
+        Flag(
+            "--regexp",
+            "a pattern in place of PATTERN; any of several may match",
+            "PATTERN",
+            file_text,
+            count="*",
+            aliases=("-e",),
+        ),
+        Flag("--word-regexp", "match only whole words", aliases=("-w",)),
+        Flag("--invert-match", "give the lines that do not match", aliases=("-v",)),
+        Flag("--only-matching", "give each match by itself, without its line", aliases=("-o",)),
         Flag("--ignore-case", "match in any letter case", aliases=("-i",)),
         Flag("--fixed-strings", "the pattern is plain text", aliases=("-F",)),
         Flag("--glob", "only these files; a leading ! excludes", "GLOB", count="*", aliases=("-g",)),

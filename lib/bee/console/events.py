@@ -16,7 +16,7 @@ from bee.console.records import Event, EventLevel
 from bee.console.service_lines import read_entry
 from bee.stream.entries import TextChunk
 from bee.stream.forms import without_colour
-from bee.stream.units import clip
+from bee.stream.units import abridged, clip
 from bee.text.alarms import CERTAIN, alarm_in, with_telling_numbers
 from bee.text.excerpt import Known
 
@@ -86,7 +86,7 @@ class Events:
             template, message = "\0", f"lines of further kinds, such as: {message}"
         if template not in tallies:
             text = without_colour(text)
-            example = clip(text, LONGEST_LINE if len(tallies) < _WHOLE_EXAMPLES else _MESSAGE_UNITS // 4)
+            example = abridged(text, LONGEST_LINE if len(tallies) < _WHOLE_EXAMPLES else _MESSAGE_UNITS // 4)
             tallies[template] = _Tally(level, message, example, example != text, introduces, number, number)
         return tallies[template]
 

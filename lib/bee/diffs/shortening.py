@@ -24,12 +24,12 @@ def shorter(text: str, parents: int, cap: int) -> str:
     if (size := _size(lines, changed)) <= room:
         near = {at + step for at in changed for step in (-1, 0, 1)} & set(range(len(lines)))
         kept = near if _size(lines, near) <= _ROOM_WITH_CONTEXT * cap else changed
-        return _joined({at: lines[at] for at in kept})
+        return _joined(lines, {at: lines[at] for at in kept})
     removed, added = ([at for at in changed if marks[at] == mark] for mark in "-+")
     old_size = _size(lines, removed)
     # What the file says now matters more, but a replacement is understood only with what it replaces.
     old_room = min(old_size, max(room // 3, room - (size - old_size)))
-    return _joined(_within(lines, removed, parents, old_room) | _within(lines, added, parents, room - old_room))
+    return _joined(lines, _within(lines, removed, parents, old_room) | _within(lines, added, parents, room - old_room))
 
 
 def _size(lines: list[str], chosen: Iterable[int]) -> int:
@@ -53,10 +53,11 @@ def _within(lines: list[str], side: list[int], parents: int, room: int) -> dict[
     return kept
 
 
-def _joined(kept: dict[int, str]) -> str:
+def _joined(lines: list[str], kept: dict[int, str]) -> str:
     parts: list[str] = []
     for at in sorted(kept):
         if parts and at - 1 not in kept and _GAP not in (parts[-1], kept[at]):
-            parts.append(_GAP)
+            is_tiny = at - 2 in kept and len(lines[at - 1]) <= len(_GAP)
+            parts.append(lines[at - 1] if is_tiny else _GAP)
         parts.append(kept[at])
     return "\n".join(parts)

@@ -8,7 +8,7 @@ from bee.findings.frames import CHAINED, Frame, parse_trace, past_helpers, proje
 from bee.findings.gist import CAUSED_BY, condensed, kind_of_difference
 from bee.findings.result import Result
 from bee.stream.forms import without_colour
-from bee.stream.units import clip
+from bee.stream.units import MARKER_UNITS, abridged, clip, units
 
 _MESSAGE_UNITS = 1000
 _REPEATED_MESSAGE_UNITS = 200
@@ -201,7 +201,9 @@ class Diagnosis:
 
     def bounded_message(self, leads: bool) -> str:
         if not leads:
-            return clip(self.message, _REPEATED_MESSAGE_UNITS)
+            return abridged(self.message, _REPEATED_MESSAGE_UNITS)
+        if units(self.message) <= _MESSAGE_UNITS + MARKER_UNITS:
+            return self.message
         # Of the many lines that a Go test logs, those from its place on matter most.
         is_long_log = self.trace.language == "go" and len(self.message) > _MESSAGE_UNITS
         start = self.message.find(f"\n{self.path}:{self.line}:") + 1 if is_long_log else 0
@@ -210,7 +212,7 @@ class Diagnosis:
     def bounded_stack(self) -> str:
         """The project's frames from the innermost outwards, then the last calls into a library that threw."""
         if not self.trace.frames:
-            return "" if self.stack.removeprefix("E   ") in self.message else clip(self.stack, _STACK_UNITS)
+            return "" if self.stack.removeprefix("E   ") in self.message else abridged(self.stack, _STACK_UNITS)
         deeper = self.trace.frames[: self.trace.frames.index(self.frames[0]) if self.frames else _STACK_FRAMES]
         frames = self.frames + deeper[: 2 * self.raised if self.frames else None]
         lines = list(dict.fromkeys(map(self._frame_text, frames)))[:_STACK_FRAMES]

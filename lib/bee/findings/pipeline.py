@@ -11,6 +11,7 @@ from bee.findings.diagnosis import Diagnosis, masked
 from bee.findings.records import Diagnostic, ExceptionRecord, FindingRecord, RunError, TestRecord
 from bee.findings.rerun import rerun_selector
 from bee.findings.result import Result
+from bee.stream.units import MARKER_UNITS
 
 _PLAIN_OUTCOMES = ("passed", "failed", "skipped", "pass", "fail", "skip", "success", "failure", "notexecuted")
 
@@ -113,11 +114,14 @@ class Findings:
     def _describe(self, record: TestRecord | RunError | ExceptionRecord, diagnosis: Diagnosis, leads: bool) -> None:
         message = diagnosis.message if self._full else diagnosis.bounded_message(leads)
         stack = diagnosis.stack if self._full else diagnosis.bounded_stack() if leads else ""
+        is_whole = not leads or diagnosis.loses_nothing(message, stack)
+        if not is_whole and len(diagnosis.stack) <= len(stack) + MARKER_UNITS:
+            stack, is_whole = diagnosis.stack, True
         if message:
             record.message = message
         record.stack, record.path, record.line = stack or None, diagnosis.path, diagnosis.line
         record.shortened = ["message"] * (message != diagnosis.message)
-        record.shortened += ["stack"] * (leads and not diagnosis.loses_nothing(message, stack))
+        record.shortened += ["stack"] * (not is_whole)
 
     def ranked(self) -> Iterator[tuple[Rank, FindingRecord]]:
         """The first of each cause, then the repeats, then the tests that did not fail. Once."""

@@ -65,7 +65,9 @@ class Record(Struct, tag_field="type", rename="camel", omit_defaults=True, kw_on
         return f"{place}: {self.describe()}" if place else self.describe()
 
     def shortening_note(self) -> str:
-        return f" [shortened: {', '.join(self.shortened)}]" if self.shortened else ""
+        """A field that is left out whole shows no stump to explain, and may have been shorter than the note."""
+        names = [name for name in self.shortened if name not in self.dispensable or getattr(self, name, None)]
+        return f" [shortened: {', '.join(names)}]" if names else ""
 
     @classmethod
     def by_name(cls, fields: Fields) -> Fields:
@@ -126,7 +128,10 @@ class Text(Record, tag="text"):
     preformatted = True
 
     def describe(self) -> str:
-        return f"{self.text} [{self.repeats} times]" if self.repeats else self.text
+        if not self.repeats:
+            return self.text
+        folded = f"{self.text} [{self.repeats} times]"
+        return folded if len(folded) < (len(self.text) + 1) * self.repeats else "\n".join([self.text] * self.repeats)
 
     def shortening_note(self) -> str:
         """A line shows by `…` where it was shortened."""

@@ -1,5 +1,8 @@
 """Measuring and clipping text in UTF-16 code units."""
 
+# What it takes to say that a value was shortened, in any form.
+MARKER_UNITS = len(',"shortened":["message"]')
+
 
 def units(text: str) -> int:
     if text.isascii():
@@ -26,6 +29,11 @@ def clip(text: str, cap: int) -> str:
         if character.end() <= end:
             boundary = character.end()
     return text[:boundary]
+
+
+def abridged(text: str, cap: int) -> str:
+    """Clipped, unless that would save less than it takes to say so."""
+    return text if units(text[: cap + MARKER_UNITS + 1]) <= cap + MARKER_UNITS else clip(text, cap)
 
 
 def split_lines(text: str) -> list[str]:

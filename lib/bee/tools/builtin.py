@@ -1,13 +1,16 @@
 """The ten workspace commands as tools, with the names and arguments that models know from other agents."""
 
 import json
+import re
 
 from bee.stream.problems import UsageError
 from bee.tools.calls import Arguments, ToolRun
 from bee.tools.commands import MAX_OUTPUT, SWITCH, TEXT, Argument, CommandCall, closed_object, whole
+from bee.workspace.reading import PLACE
 
 _LINES, _ENTRIES, _MATCHES = 2000, 200, 250
-_PATH = Argument("path", required=True)
+_PATH = Argument("path", required=True, single=True)
+_TYPE = Argument("type", single=True)
 _HEAD_LIMIT = Argument("head_limit", schema=whole(0))
 _EDIT = closed_object(
     {"path": TEXT, "action": TEXT | {"enum": ["add", "replace"]}, "old_text": TEXT, "new_text": TEXT},
@@ -16,6 +19,8 @@ _EDIT = closed_object(
 
 
 def _read(arguments: Arguments, _run: ToolRun) -> Arguments:
+    if re.fullmatch(PLACE, arguments["path"]) and not arguments.keys() & {"offset", "limit"}:
+        return {}
     first = arguments.get("offset", 1)
     return {"range": f"{first}-{first + arguments.get('limit', _LINES) - 1}"}
 
@@ -89,7 +94,7 @@ BUILTIN_TOOLS = (
         "list_dir", "List a folder.", read_only=True
     ),
     CommandCall(
-        "find", "path", "query", "glob", "type", "include_dirs", "sort", _HEAD_LIMIT, "offset", adapt=_find
+        "find", "path", "query", "glob", _TYPE, "include_dirs", "sort", _HEAD_LIMIT, "offset", adapt=_find
     ).tool(
         "find_files",
         "Find files by glob (src/**/*.{py,md}), by words in the path (query) or by type (py). Honours .gitignore.",
@@ -97,7 +102,7 @@ BUILTIN_TOOLS = (
     ),
     CommandCall(
         "grep", Argument("pattern", required=True), Argument("path", "paths", single=True),
-        Argument("glob", single=True), "type", Argument("case_insensitive", "ignore_case"), "fixed_strings",
+        Argument("glob", single=True), _TYPE, Argument("case_insensitive", "ignore_case"), "fixed_strings",
         Argument("output_mode", schema=TEXT | {"enum": ["files_with_matches", "content", "count"]}),
         Argument("context_before", "before"), Argument("context_after", "after"), _HEAD_LIMIT, "offset", adapt=_grep,
     ).tool(

@@ -44,7 +44,7 @@ class _Hit(Struct):
 
 def edit_file(
     context: Context,
-    path: str,
+    path: str | Sequence[str],
     old_text: str,
     new_text: str,
     *,
@@ -57,21 +57,28 @@ def edit_file(
     confine: bool = False,
     output: Output | None = None,
 ) -> Iterator[Item]:
-    """Replace `old_text`, literally. If that is empty, create the file."""
+    """Replace `old_text`, literally. If that is empty, create the file. Of several files, all change or none."""
+    paths = [path] if isinstance(path, str) else path
+    if if_sha256 is not None and len(paths) > 1:
+        raise UsageError("a hash is for one file; edit them one by one, or use bee-patch")
     if replace_all + (occurrence is not None) + (line_hint is not None) > 1:
         raise UsageError("choose only one of: all matches, an occurrence, a line hint")
     choice = Choice(replace_all, occurrence, line_hint, expected_replacements)
     summary = EditSummary(dry_run=dry_run)
 
     def edit(plan: Plan) -> None:
-        if old_text:
-            summary.counts.replacements = replace(plan, path, old_text, new_text, choice)
-        elif plan.text_of(target := plan.target(path)).text:
-            raise BeeError("exists", "empty old text only creates a file, and this one has content", target.shown)
-        else:
-            append(plan, path, new_text)
+        # A file that is named twice, or through a link too, is edited once.
+        files = {plan.target(it).path: it for it in paths}
+        for it in files.values():
+            if old_text:
+                replaced = replace(plan, it, old_text, new_text, choice)
+                summary.counts.replacements = (summary.counts.replacements or 0) + replaced
+            elif plan.text_of(target := plan.target(it)).text:
+                raise BeeError("exists", "empty old text only creates a file, and this one has content", target.shown)
+            else:
+                append(plan, it, new_text)
 
-    hashes = {} if if_sha256 is None else {path: if_sha256}
+    hashes = {} if if_sha256 is None else {paths[0]: if_sha256}
     return carry_out(context, summary, edit, confine=confine, hashes=hashes, output=output)
 
 

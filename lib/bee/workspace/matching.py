@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from itertools import islice, repeat
 
 from bee.stream.records import Source
+from bee.stream.units import abridged
 from bee.workspace.occurrences import occurrences
 from bee.workspace.textfile import without_end
 
@@ -130,7 +131,7 @@ def excerpt(path: str, lines: Sequence[str], start: int, end: int, focus: int) -
     end = min(max(end, focus + 1), len(lines), start + _SHOWN_LINES)
     text = "".join(lines[start:end])
     if len(text) > _SHOWN_CHARACTERS:
-        start, end, text = focus, focus + 1, lines[focus][:_SHOWN_CHARACTERS]
+        start, end, text = focus, focus + 1, abridged(lines[focus], _SHOWN_CHARACTERS)
     cut_short = len(text) < len(lines[focus])
     return [Source(path, start + 1, end, text, focus + 1, shortened=["text"] * cut_short)]
 

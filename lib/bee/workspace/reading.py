@@ -1,12 +1,14 @@
 """read_file: exact lines, a page at a time."""
 
-from collections.abc import Iterator
+import os
+import re
+from collections.abc import Iterator, Sequence
 
 from bee.budget.output import Output
 from bee.stream.context import Context
 from bee.stream.entries import Item, entry_of
 from bee.stream.inputs import Input
-from bee.stream.problems import BudgetTooSmall, Issue
+from bee.stream.problems import BudgetTooSmall, Issue, UsageError
 from bee.stream.records import USEFUL_START, Source
 from bee.stream.summary import Receipt
 from bee.stream.units import clip, counted
@@ -15,6 +17,50 @@ from bee.workspace.records import Place, ReadCounts, ReadSummary
 
 _RECORD_CHARACTERS = 1 << 18
 _TO_THE_END = 2**62
+# A place as Bee prints it, or as a compiler does, with a column.
+PLACE = r"(?s)(.+?):(\d{1,18})(?:(-)(\d{0,18})|:\d+)?:?"
+
+
+def read_files(
+    context: Context,
+    places: Sequence[str],
+    *,
+    lines: tuple[int, int] | None = None,
+    column: int = 1,
+    confine: bool = False,
+    output: Output | None = None,
+) -> Iterator[Item]:
+    """Each is a path, or a path with its lines. Only a lone one comes in pages; several share the budget."""
+    wanted = list(dict.fromkeys(_path_and_lines(context, place, lines) for place in places))
+    if len(wanted) == 1:
+        yield from read_file(context, wanted[0][0], lines=wanted[0][1], column=column, confine=confine, output=output)
+        return
+    if column > 1:
+        raise UsageError("--column is for one file")
+    sizes: dict[str, ReadCounts] = {}
+    for path, own_lines in wanted:
+        with context.tolerating_faults():
+            yield from _lines_of(context, path, own_lines, 1, confine, None, read := ReadSummary())
+            if read.counts.lines is not None:
+                sizes[context.inputs[-1].path] = read.counts
+    context.inputs = list({it.path: it for it in context.inputs}.values())
+    totals = ReadCounts(
+        sum(it.lines or 0 for it in sizes.values()), sum(it.bytes or 0 for it in sizes.values()), len(sizes)
+    )
+    yield from context.finish(ReadSummary(counts=totals))
+
+
+def _path_and_lines(context: Context, place: str, lines: tuple[int, int] | None) -> tuple[str, tuple[int, int] | None]:
+    found = re.fullmatch(PLACE, place)
+    if found is None or os.path.lexists(locate(context, place)):
+        return place, lines
+    first = int(found[2])
+    last = int(found[4] or _TO_THE_END) if found[3] else first
+    if lines:
+        raise UsageError(f"{place} names its lines, so leave out the range")
+    if not 1 <= first <= last:
+        raise UsageError(f"{place}: expected lines such as 10-20, 10- or 10, counted from 1")
+    return found[1], (first, last)
 
 
 def read_file(
@@ -31,9 +77,22 @@ def read_file(
     If the `output` that will print them has a budget, each record is a page that fills it, and only
     the first is printed: a file is of little use with holes in it.
     """
+    summary = ReadSummary()
+    yield from _lines_of(context, path, lines, column, confine, output, summary)
+    yield context.close(summary)
+
+
+def _lines_of(
+    context: Context,
+    path: str,
+    lines: tuple[int, int] | None,
+    column: int,
+    confine: bool,
+    output: Output | None,
+    summary: ReadSummary,
+) -> Iterator[Source]:
     absolute = locate(context, path, confine)
     first, last = lines or (1, _TO_THE_END)
-    summary = ReadSummary()
     with open_regular(context, absolute) as file:
         source = Input(file, context.display_path(absolute), context.encoding, context.max_bytes, absolute)
         start = source.peek_text(SNIFFED)
@@ -49,7 +108,6 @@ def read_file(
             if first > max(selection.line_count, 1):
                 message = f"the file has only {counted(selection.line_count, 'line')}"
                 context.warn("past-the-end", message, source.path)
-    yield context.close(summary)
 
 
 class _Selection:

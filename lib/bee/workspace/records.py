@@ -148,14 +148,15 @@ class Place(Struct, omit_defaults=True):
 
 
 class ReadCounts(Struct):
-    """The size of the whole file."""
+    """The size of the whole file or, if several were named, of the `files` that were read."""
 
     lines: Count | None = None
     bytes: Count | None = None
+    files: Count | UnsetType = UNSET
 
 
 class ReadSummary(Summary):
-    """`next` is where to go on, or null at the end of the file."""
+    """`next` is where to go on, or null at the end of the file and for several files."""
 
     command: str = "bee-read"
     counts: ReadCounts = msgspec.field(default_factory=ReadCounts)
@@ -166,6 +167,8 @@ class ReadSummary(Summary):
     def describe(self) -> str:
         if self.counts.lines is None:
             return "not read"
+        if self.counts.files is not UNSET:
+            return f"{counted(self.counts.lines, 'line')} in {counted(self.counts.files, 'file')}"
         whole = f"{counted(self.counts.lines, 'line')}, sha256 {(self.raw_sha256 or '')[:SHORT_HASH]}"
         if self.next is None:
             return whole
@@ -250,7 +253,7 @@ class FindSummary(_EntrySummary):
 
 
 class GrepCounts(Struct):
-    """Matching lines, the files that hold them, and the files that were searched."""
+    """Matching lines (with -o, matches), the files that hold them, and the files that were searched."""
 
     matches: Count = 0
     files: Count = 0

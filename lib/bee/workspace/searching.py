@@ -2,7 +2,7 @@
 
 import codecs
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from itertools import chain, islice
 from typing import IO, Literal
@@ -12,8 +12,8 @@ import msgspec
 from bee.stream.context import Context
 from bee.stream.entries import Item, encode
 from bee.stream.inputs import MAX_LINE_BYTES, Input
-from bee.stream.problems import BeeError, unreadable
-from bee.stream.units import clip
+from bee.stream.problems import BeeError, UsageError, unreadable
+from bee.stream.units import MARKER_UNITS, abridged, clip
 from bee.workspace.matcher import Hit, Matcher
 from bee.workspace.paths import SNIFFED, locate, open_regular
 from bee.workspace.records import GrepSummary, Match, PathEntry
@@ -33,13 +33,16 @@ _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 def grep(
     context: Context,
-    pattern: str,
+    pattern: str | Sequence[str],
     paths: Sequence[str] = (),
     *,
     globs: Sequence[str] = (),
     file_type: str | None = None,
     ignore_case: bool = False,
     fixed_strings: bool = False,
+    word_regexp: bool = False,
+    invert_match: bool = False,
+    only_matching: bool = False,
     output_mode: OutputMode = "content",
     before: int = 0,
     after: int = 0,
@@ -49,7 +52,11 @@ def grep(
 ) -> Iterator[Item]:
     """Search files and folders. A file that is named is searched whatever it is."""
     selection = Selection(context, globs, file_type, honour_ignore)
-    search = _Search(context, Matcher(pattern, fixed_strings, ignore_case), selection, output_mode, (before, after))
+    if invert_match and only_matching:
+        raise UsageError("a line that does not match has no match to give; choose -v or -o")
+    matcher = Matcher([pattern] if isinstance(pattern, str) else pattern, fixed_strings, ignore_case, word_regexp)
+    find = matcher.misses if invert_match else matcher.parts if only_matching else matcher.hits
+    search = _Search(context, find, selection, output_mode, (before, after))
     with search.repeats:
         yield from islice(chain(search.leads(paths or ["."], confine), search.repeats.all()), offset, None)
     search.summary.skipped = selection.skipped()
@@ -85,10 +92,15 @@ class _Repeats(ExitStack):
 
 class _Search:
     def __init__(
-        self, context: Context, matcher: Matcher, selection: Selection, mode: OutputMode, around: tuple[int, int]
+        self,
+        context: Context,
+        find: Callable[[bytes], list[Hit]],
+        selection: Selection,
+        mode: OutputMode,
+        around: tuple[int, int],
     ) -> None:
         self.summary, self.repeats = GrepSummary(), _Repeats()
-        self._context, self._matcher, self._selection = context, matcher, selection
+        self._context, self._find, self._selection = context, find, selection
         self._mode, self._around = mode, around
         self._timeouts = 0
 
@@ -167,7 +179,7 @@ class _Search:
         try:
             for block in blocks:
                 first_line += previous.count(b"\n")
-                hits, previous = self._matcher.hits(block), block
+                hits, previous = self._find(block), block
                 total += len(hits)
                 wanted = hits if self._mode == "content" else hits[: lead is None]
                 matches = [_record(shown, first_line, hit) for hit in wanted]
@@ -200,13 +212,16 @@ def _searched_anyway(_fault: BeeError) -> None:
 
 def _record(path: str, first_line: int, hit: Hit) -> Match:
     index, line, at = hit
-    if len(line) <= _LINE_UNITS:
+    if len(line) <= _LINE_UNITS + MARKER_UNITS:
         return Match(path, first_line + index, line, minor=True)
     start = 0
     if at > 2 * _BEFORE_THE_MATCH:
         near = at - 2 * _BEFORE_THE_MATCH
         start = near + len(clip(line[near:at], _BEFORE_THE_MATCH))
     text = clip(line[start : start + _LINE_UNITS + 1], _LINE_UNITS)
+    if start and len(line) - len(text) <= 2 * MARKER_UNITS:
+        # Its column would be a second marker.
+        return Match(path, first_line + index, line, minor=True)
     return Match(path, first_line + index, text, start + 1 if start else None, minor=True, shortened=["text"])
 
 
@@ -234,8 +249,10 @@ class _Surroundings:
 
 
 def _texts(match: Match, field: str, lines: list[bytes]) -> list[str]:
-    texts = [line.removesuffix(b"\r")[: 4 * _LINE_UNITS + 4].decode(errors="replace") for line in lines]
-    clipped = [clip(text, _LINE_UNITS) for text in texts]
+    texts = [
+        line.removesuffix(b"\r")[: 4 * (_LINE_UNITS + MARKER_UNITS) + 4].decode(errors="replace") for line in lines
+    ]
+    clipped = [abridged(text, _LINE_UNITS) for text in texts]
     if clipped != texts and field not in match.shortened:
         match.shortened.append(field)
     return clipped

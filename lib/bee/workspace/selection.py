@@ -33,8 +33,8 @@ class Selection:
         ]
         self._wanted = Globs(glob for glob in globs if not glob.startswith("!"))
         self._unwanted = Globs(glob[1:] for glob in globs if glob.startswith("!"))
-        name = (file_type or "").lower().lstrip(".")
-        self._endings = tuple(f".{extension}" for extension in _TYPES.get(name, name).split())
+        names = [name.lstrip(".") for name in (file_type or "").lower().split(",")]
+        self._endings = tuple(f".{extension}" for name in names for extension in _TYPES.get(name, name).split())
         self._skipped = {reason: Skipped(reason) for reason in get_args(SkipReason)}
 
     def skip(self, reason: SkipReason, shown: str) -> None:

@@ -19,7 +19,7 @@ from bee.stream.context import Context
 from bee.stream.problems import BeeError, UsageError
 from bee.stream.records import Record
 from bee.stream.summary import Summary
-from bee.stream.units import clip, counted
+from bee.stream.units import abridged, counted
 
 Question = Literal["callers", "callees", "references", "imports", "importers"]
 
@@ -179,5 +179,5 @@ def _add_text(context: Context, store: Store, relations: list[Relation]) -> None
     for it in sorted(relations, key=lambda it: it.path):
         if lines := lines_of(it.path)[it.line - 1 : it.line]:
             text = lines[0].decode().strip()
-            it.text = clip(text, _LONGEST_TEXT)
+            it.text = abridged(text, _LONGEST_TEXT)
             it.shortened = ["text"] if it.text != text else []
