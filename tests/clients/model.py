@@ -91,6 +91,8 @@ def _responses(script, request):
             item |= {"type": "custom_tool_call", "input": arguments}
         else:
             item |= {"type": "function_call", "arguments": json.dumps(arguments)}
+            if "." in item["name"]:
+                item["namespace"], item["name"] = item["name"].split(".")
     else:
         item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Done."}]}
     response = {"id": f"resp_{uuid4().hex}"}
