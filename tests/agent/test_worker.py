@@ -60,7 +60,7 @@ def test_an_opened_tool_runs_if_it_is_approved(work):
 
 def test_input_that_does_not_fit_is_not_sent(work, server):
     server.write_profile("window = 3000\noutput_tokens = 2000")
-    result = work(says("ok"), flags=["--tools", "none"], stdin="word " * 900)
+    result = work(says("ok"), flags=["--tools", "none"], stdin="word " * 1200)
     assert (result.exit_code, result.issue_codes, server.requests) == (5, ["window"], [])
     assert work(flags=["--tools", "none"]).exit_code == 0
 
@@ -100,3 +100,9 @@ def test_the_project_cannot_name_the_server_or_the_key(work, server, monkeypatch
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     monkeypatch.setenv("OPENAI_API_KEY", "mine")
     assert (work().exit_code, server.keys) == (0, ["Bearer mine"])
+
+
+def test_without_a_tokenizer_dense_input_is_not_taken_to_fit(work, server):
+    server.write_profile("window = 3000")
+    result = work(says("ok"), flags=["--tools", "none"], stdin="价格一律以分为单位，运费另计。" * 400)
+    assert (result.issue_codes, result.summary["method"], server.requests) == (["window"], "estimate:approx", [])

@@ -24,9 +24,10 @@ def _estimate(bench):
     ours, theirs = ["bee-estimate", "mixed.txt"], ["env", "LC_ALL=C.UTF-8", "wc", "-m", "mixed.txt"]
     measured = json.loads(bench.output(ours).splitlines()[-1])["utf16Units"]
     assert measured == int(bench.output(theirs).split()[0]) + pairs
-    bee, peer = bench.race(ours, theirs)
+    for flags, goal in (([], 1.0), (["--tokenizer", "approx"], None)):
+        bee, peer = bench.race(ours + flags, theirs)
+        yield Row(" ".join(["bee-estimate", *flags]) + f", {megabytes} MB of mixed text", bee, "wc -m", peer, goal)
     (bench.folder / "mixed.txt").unlink()
-    return Row(f"bee-estimate, {megabytes} MB of mixed text", bee, "wc -m", peer, 1.0)
 
 
 def _write_pages(folder, count, rules):
@@ -57,5 +58,5 @@ def _audit(bench):
 
 
 def rows(bench):
-    yield _estimate(bench)
+    yield from _estimate(bench)
     yield from _audit(bench)

@@ -1,6 +1,7 @@
 import hashlib
 import os
 import random
+import unicodedata
 
 import pytest
 from hypothesis import given
@@ -190,3 +191,36 @@ def test_the_long_spelling_counts_what_it_returns():
         counts = [document[f"{name}Findings"] for name in ("total", "returned", "omitted")]
         assert (document["exitCode"], counts) == (1, [2, returned, 2 - returned])
     assert audit("AGENTS.md", "--from", "AGENTS.md").exit_code == 4
+
+
+@pytest.mark.parametrize("link", ["CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"])
+def test_another_agent_s_name_for_the_instructions_is_the_same_file(link):
+    write("AGENTS.md", RULE)
+    os.makedirs(".github")
+    os.symlink(os.path.abspath("AGENTS.md"), link)
+    for words in ([link], [link, "--against", "AGENTS.md"], ["AGENTS.md", "--against", "."], ["--stale", "."]):
+        result = audit(*words)
+        assert (result.exit_code, result.summary["counts"]["files"]) == (0, 1)
+
+
+@pytest.mark.parametrize("target", ["../out.md", ".env"])
+def test_such_a_link_is_not_followed_out_of_the_root_or_to_other_files(target):
+    os.symlink(write(target, RULE), "CLAUDE.md")
+    assert audit("CLAUDE.md").issue_codes == ["symbolic-link"]
+
+
+@pytest.mark.parametrize(
+    "respell",
+    [
+        lambda text: text.replace(" ", "\xa0"),
+        lambda text: text.replace("\n", "  \n"),
+        lambda text: unicodedata.normalize("NFD", text),
+        lambda text: text.replace("é", "é\xad"),
+        lambda text: f"## Prix\n{text}\n \n{OTHER}\n{THIRD}".replace(" ", "\xa0"),
+    ],
+    ids=["no-break space", "trailing spaces", "decomposed", "soft hyphen", "no-break space as a blank line"],
+)
+def test_near_sees_through_what_a_reader_cannot_see(respell):
+    text = "Les références à créer sont vérifiées après l'été,\net déjà préférées à celles d'hier."
+    for pair in ((text, respell(text)), (respell(text), text)):
+        assert [it["similarity"] for it in compared(*pair, "--near").of("finding")] == [1]

@@ -14,7 +14,7 @@ from bee.context.tokens import counter_for, counter_named
 from bee.state.config import Config
 from bee.stream.context import Context
 from bee.stream.problems import BeeError
-from support import run, spawn, write
+from support import CHECKOUT, run, spawn, write
 
 GPT2 = "openai-community/gpt2"
 # tiktoken names its cached copy after the address that it came from.
@@ -98,7 +98,7 @@ def test_a_profiles_file_starts_at_its_folder_and_is_not_truncated():
     write(os.path.join(os.environ["BEE_CONFIG_DIR"], "bee.toml"), "[profiles.p]\ntokenizer='words.json'\n[profiles.q]")
     config = Config(Context())
     assert counter_for(config, "p").count("one two three four five") == 5
-    assert (counter_for(config, "q").count("12345"), counter_for(config, "q").exact) == (2, False)
+    assert (counter_for(config, "q").count("12345"), counter_for(config, "q").method) == (2, "estimate:utf16-units/4")
 
 
 @pytest.mark.parametrize(
@@ -117,3 +117,44 @@ def test_a_missing_library_names_its_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "tokenizers", None)
     with pytest.raises(BeeError, match=r"pip install .*\[tokenizers\]"):
         counter_named(write("words.json", WORDS))
+
+
+UNFITTED = {
+    "code": (CHECKOUT / "lib/bee/stream/context.py").read_text(encoding="utf-8"),
+    "prose": (CHECKOUT / "docs/streams.md").read_text(encoding="utf-8"),
+    "JSON": "".join(path.read_text(encoding="utf-8") for path in sorted((CHECKOUT / "schemas").iterdir())),
+    "log": "".join(
+        f"2026-03-04T10:{n // 60:02}:{n % 60:02}Z INFO request {hashlib.md5(bytes(n)).hexdigest()} took {n * 7} ms\n"
+        for n in range(3000)
+    ),
+    "Chinese": "所有价格都以分为单位保存，只有在打印之前才换算成元。"
+    "如果购物车是空的，程序不应该计算平均价格，而是直接告诉用户。每次提交之前，请运行全部测试。",
+    "Japanese": "価格はすべて整数で保存し、表示する直前にだけ変換します。"
+    "カートが空の場合は平均を計算せず、利用者に知らせてください。変更の前には必ずテストを実行します。",
+    "Korean": "모든 가격은 정수로 저장하고 출력하기 직전에만 변환합니다. "
+    "장바구니가 비어 있으면 평균을 계산하지 말고 알려 주세요. 커밋하기 전에 모든 테스트를 실행하세요.",
+    "Russian": "Все цены хранятся в копейках и переводятся в рубли только перед печатью. "
+    "Если корзина пуста, сообщите об этом. Перед каждым изменением запускайте все тесты и проверяйте результат.",
+}
+
+
+@pytest.mark.parametrize("kind", UNFITTED)
+def test_approx_is_within_a_fifth_of_o200k(o200k, kind):
+    result = run("estimate", "--tokenizer", "approx", write("text", UNFITTED[kind]))
+    assert result.summary["tokens"] == pytest.approx(o200k.count(UNFITTED[kind]), rel=0.2)
+    assert (result.summary["method"], result.warning_codes) == ("estimate:approx", [])
+
+
+def test_the_samples_of_a_long_text_stand_for_all_its_parts():
+    approx = counter_named("approx")
+    parts = [UNFITTED["prose"], UNFITTED["log"][:15_000], UNFITTED["Chinese"] * 80, UNFITTED["code"]]
+    assert approx.count("".join(parts)) == pytest.approx(sum(map(approx.count, parts)), rel=0.04)
+
+
+@given(st.text(st.characters()))
+def test_approx_gives_any_text_from_one_token_to_one_a_byte(text):
+    assert bool(text) <= counter_named("approx").count(text) <= len(text.encode(errors="replace"))
+
+
+def test_approx_gives_a_word_at_least_a_token():
+    assert counter_named("approx").count("word " * 1000) >= 1000

@@ -13,7 +13,7 @@ from bee.agent.records import StopReason, Usage
 from bee.agent.replies import Message, Reply
 from bee.agent.toolbox import Toolbox
 from bee.budget.output import DEFAULT_BUDGET
-from bee.context.tokens import TokenCounter
+from bee.context.approximation import Approximation
 from bee.stream.problems import BeeError
 from bee.tools.manager import Approve, ToolResult
 
@@ -40,7 +40,7 @@ class RuntimeArguments:
     max_tokens: int = 1_000_000
     output_tokens: int = 4096
     window: int | None = None
-    count_tokens: Callable[[str], int] = TokenCounter().count
+    count_tokens: Callable[[str], int] = Approximation().count
     call_budget: int = DEFAULT_BUDGET
     timeout: float = 600
     max_retries: int = 2

@@ -10,7 +10,7 @@ from bee.agent.proposal import check_patch
 from bee.agent.records import Candidate, WorkerCounts, WorkerSummary
 from bee.agent.runtime import Runtime, RuntimeArguments, RuntimeResult
 from bee.budget.output import Output, render
-from bee.context.tokens import counter_for
+from bee.context.tokens import APPROXIMATE, counter_for
 from bee.state.config import Config, Profile
 from bee.stream.context import Context
 from bee.stream.entries import Entry, Item
@@ -37,7 +37,7 @@ def work(
         raise UsageError("the task is empty")
     config = Config(context)
     profile = config.profile(profile_name)
-    counter = counter_for(config, profile_name)
+    counter = counter_for(config, profile_name, APPROXIMATE)
     arguments = replace(_arguments(context, profile_name, profile), count_tokens=counter.count, **settings)
     pack = yield from _read_pack(context)
     if context.exit_code > FINDINGS and not context.partial:

@@ -20,14 +20,15 @@ def _run(run: Run) -> Iterator[Item]:
         run.use_layout(_with_returned_findings)
     if options.file and options.source:
         raise UsageError("there is one source: give FILE or --from, and the others after --against")
-    source = options.file or options.source or "-"
-    return audit_markdown(run.context, source, against=options.against, near=options.near)
+    whole_project = options.stale and run.context.stdin_is_device()
+    source = options.file or options.source or (run.context.root if whole_project else "-")
+    return audit_markdown(run.context, source, against=options.against, near=options.near, stale=options.stale)
 
 
 COMMAND = Command(
     summary=AuditSummary,
     purpose="tokens",
-    headline="What a Markdown file says that also stands elsewhere",
+    headline="What instructions say twice, or name that no longer exists",
     description="""\
 Finds the source's blocks of at least 64 characters in other files or, without
 --against, in itself, and lists its largest sections. Every path must lie in
@@ -36,14 +37,19 @@ the root. It edits nothing.
 A match does not prove a rule safe to delete: the agent that reads one file may
 never read the other.
 
+--stale looks instead for paths, links, @ imports, make targets, package scripts
+and rule globs that lead nowhere. FILE may then be a folder, which is searched
+for instruction files; with nothing piped in, the default is the root.
+
 Long spelling: bee context audit --from FILE --against PATH.""",
     examples=(
         "bee-audit AGENTS.md --against docs README.md --as text",
         "bee-audit CLAUDE.md --near",
+        "bee-audit --stale . --as text",
     ),
     exits={
         0: "no candidates",
-        1: "some block also stands elsewhere",
+        1: "some block also stands elsewhere, or a reference is stale",
         5: "a path is outside the root, a link, irregular, unreadable or too large",
     },
     flags=(
@@ -51,6 +57,7 @@ Long spelling: bee context audit --from FILE --against PATH.""",
         Flag("--from", "the same as FILE", "FILE", dest="source"),
         Flag("--against", "files, or folders of Markdown, to compare it with", "PATH", count="+"),
         Flag("--near", "also find re-wrapped or reworded blocks and list items"),
+        Flag("--stale", "find what is named and does not exist"),
     ),
     run=_run,
 )

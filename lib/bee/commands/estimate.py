@@ -30,9 +30,10 @@ COMMAND = Command(
     headline="How many tokens some text would take, and whether it fits",
     description="""\
 Lists the inputs by size, never their content. By default a token is 4 UTF-16
-units: an estimate, which warns where it is likely low. Folders honour
-.gitignore, and binary files are skipped. A tokenizer that is given by name is
-downloaded once; nothing else uses the network. No figure is a bill.
+units: an estimate, which warns where it is likely low. --tokenizer approx comes
+much nearer, and needs nothing installed. Any other tokenizer that is given by
+name is downloaded once; nothing else uses the network. Folders honour
+.gitignore, and binary files are skipped. No figure is a bill.
 
 Long spelling: bee token estimate FILE.""",
     examples=(
@@ -44,7 +45,11 @@ Long spelling: bee token estimate FILE.""",
         Flag("FILE|DIR", "what to measure (default: standard input)", count="*", dest="files"),
         Flag("--paths", "measure the files that the input's records or lines name"),
         Flag("--against", "compare with these files or folders", "FILE", count="+"),
-        Flag("--tokenizer", "count exactly: a tiktoken encoding, a Hugging Face owner/name, or a file", "NAME"),
+        Flag(
+            "--tokenizer",
+            "approx, or to count exactly: a tiktoken encoding, a Hugging Face owner/name, or a file",
+            "NAME",
+        ),
         Flag("--calls", "the input is sent N times (default: 1)", "N", whole_number(1, _MOST), 1),
         Flag("--output-tokens", "reserve N tokens of output for each call", "N", whole_number(0, _MOST)),
         Flag("--window", "one call's input and output must fit N tokens", "N", whole_number(1, _MOST)),

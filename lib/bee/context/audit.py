@@ -1,13 +1,13 @@
-"""What one Markdown file says that also stands elsewhere, and where its size lies."""
+"""What one Markdown file says that also stands elsewhere, where its size lies, and what in it no longer holds."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import accumulate
 
 from bee.context.markdown import Block, Heading, lines_of, parts_of
 from bee.context.matching import Matcher
-from bee.context.records import AuditCounts, AuditSummary, Finding, Section
+from bee.context.records import AuditCounts, AuditSummary, Finding, Section, StaleReference
 from bee.files.tree import is_inside, walk
 from bee.stream.context import STDIN_NAMES, Context
 from bee.stream.entries import Item
@@ -16,15 +16,55 @@ from bee.stream.problems import BeeError, unreadable
 
 MOST_SECTIONS = 200
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc")
+_OTHER_AGENTS_NAMES = ("gemini.md", "claude.local.md", ".windsurfrules", ".clinerules")
 
 
 def audit_markdown(
-    context: Context, path: str = "-", *, against: Sequence[str] = (), near: bool = False
+    context: Context, path: str = "-", *, against: Sequence[str] = (), near: bool = False, stale: bool = False
 ) -> Iterator[Item]:
-    """Findings, largest first, the source's largest sections, every input's hash, and an AuditSummary."""
-    files = _Files(context)
-    with files.open(files.locate(path)) as source:
-        lines = list(lines_of(source))
+    """Findings, largest first, the source's largest sections, every input's hash, and an AuditSummary.
+
+    `stale` gives the references that lead nowhere, of a folder's instruction files too. It then compares only if
+    `against` or `near` asks for that.
+    """
+    files, summary = _Files(context), AuditSummary()
+    path, compares = files.locate(path), bool(against or near or not stale)
+    if stale and not compares and os.path.isdir(path):
+        yield from _stale(context, files.instructions_in(path), summary.counts)
+    else:
+        with files.open(path) as source:
+            lines = list(lines_of(source))
+        if stale:
+            if not (source.location or source.size or context.partial):
+                context.issue("empty-input", "the input is empty: the upstream may have died; --partial accepts this")
+            yield from _stale(context, [(source, lines)], summary.counts)
+        if compares:
+            yield from _compare(context, files, source, lines, against, near, summary)
+    summary.counts.files = len(context.inputs)
+    yield from context.inputs
+    yield context.close(summary, findings=bool(summary.total_findings or summary.counts.stale_references))
+
+
+def _stale(context: Context, sources: Iterable[tuple[Input, list[str]]], counts: AuditCounts) -> list[StaleReference]:
+    from bee.context.stale import StaleCheck
+
+    check, found = StaleCheck(context), []
+    for source, lines in sources:
+        with context.tolerating_faults():
+            found += list(check.stale_in(source.path, source.location, lines))
+    counts.references, counts.stale_references = check.checked, len(found)
+    return found
+
+
+def _compare(
+    context: Context,
+    files: "_Files",
+    source: Input,
+    lines: list[str],
+    against: Sequence[str],
+    near: bool,
+    summary: AuditSummary,
+) -> Iterator[Item]:
     parts = list(parts_of(lines))
     blocks = [part for part in parts if isinstance(part, Block)]
     matcher = Matcher(source.path, blocks, near)
@@ -37,11 +77,24 @@ def audit_markdown(
                 if isinstance(part, Block):
                     matcher.compare(document.path, part)
     findings, sections = matcher.findings(), _sections(source.path, lines, parts)
-    counts = AuditCounts(len(context.inputs), len(blocks), len(sections), _repeated_characters(findings))
+    counts, summary.total_findings = summary.counts, len(findings)
+    counts.blocks, counts.sections, counts.repeated_characters = (
+        len(blocks),
+        len(sections),
+        _repeated_characters(findings),
+    )
     yield from findings
     yield from sorted(sections, key=lambda it: -it.body_characters)[:MOST_SECTIONS]
-    yield from context.inputs
-    yield context.close(AuditSummary(counts=counts, total_findings=len(findings)), findings=bool(findings))
+
+
+def _is_markdown(path: str) -> bool:
+    return path.lower().endswith(_MARKDOWN_SUFFIXES)
+
+
+def _is_instructions(path: str) -> bool:
+    from bee.store.instructions import is_instruction_file
+
+    return is_instruction_file(path.replace(os.sep, "/")) or os.path.basename(path).lower() in _OTHER_AGENTS_NAMES
 
 
 def _identity(path: str) -> object:
@@ -72,9 +125,25 @@ class _Files:
 
     def open(self, path: str) -> AbstractContextManager[Input]:
         if not _is_stream(path):
-            self._confine(path)
+            self._confine(path := self._meant_by(path))
             self._seen.add(_identity(path))
         return self._context.open(path)
+
+    def _meant_by(self, path: str) -> str:
+        """Each agent wants its own name for the instructions, so one such name is often a link to another."""
+        if not os.path.islink(path) or self._context.follow_links:
+            return path
+        link, target = os.path.abspath(path), os.path.realpath(path)
+        is_name = _is_instructions(link) or (
+            os.path.dirname(link) == os.path.dirname(target) and _is_instructions(target)
+        )
+        is_text = _is_markdown(target) or _is_instructions(target)
+        return target if is_name and is_text and is_inside(self._context.root, target) else path
+
+    def instructions_in(self, folder: str) -> Iterator[tuple[Input, list[str]]]:
+        for file in self._unseen(self._folder(folder, _is_instructions)):
+            with self._context.tolerating_faults(), self.open(file) as source:
+                yield source, list(lines_of(source))
 
     def _confine(self, path: str) -> None:
         context = self._context
@@ -87,12 +156,15 @@ class _Files:
         """The named files and the Markdown files of the named folders, but none that has been opened."""
         for path in paths:
             with self._context.tolerating_faults():
-                for file in self._folder(path) if os.path.isdir(path) else [path]:
-                    refused = os.path.islink(file) and not self._context.follow_links
-                    if refused or _identity(file) not in self._seen:
-                        yield file
+                yield from self._unseen(self._folder(path, _is_markdown) if os.path.isdir(path) else [path])
 
-    def _folder(self, folder: str) -> list[str]:
+    def _unseen(self, files: list[str]) -> Iterator[str]:
+        for file in map(self._meant_by, files):
+            refused = os.path.islink(file) and not self._context.follow_links
+            if refused or _identity(file) not in self._seen:
+                yield file
+
+    def _folder(self, folder: str, is_wanted: Callable[[str], bool]) -> list[str]:
         context = self._context
         self._confine(folder)
         context.refuse_links(folder)
@@ -102,12 +174,13 @@ class _Files:
         files, issues = [], context.issue_count
         for entry in walk(folder, lambda error: context.fail(unreadable(error, context.display_path(error.filename)))):
             if not os.path.isdir(entry.path) if entry.is_symlink() else not entry.is_dir():
-                files += [entry.path] if entry.name.lower().endswith(_MARKDOWN_SUFFIXES) else []
-            elif entry.is_symlink():
+                files += [entry.path] if is_wanted(entry.path) else []
+            elif entry.is_symlink() and (is_wanted is _is_markdown or context.follow_links):
                 with context.tolerating_faults():
-                    files += self._folder(entry.path)
+                    files += self._folder(entry.path, is_wanted)
         if not files and context.issue_count == issues and not os.path.islink(folder):
-            message = "no Markdown file that git does not ignore; check the folder, or name its files"
+            what = "Markdown" if is_wanted is _is_markdown else "instruction"
+            message = f"no {what} file that git does not ignore; check the folder, or name its files"
             context.issue("no-markdown", message, context.display_path(folder))
         return files
 

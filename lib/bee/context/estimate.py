@@ -87,5 +87,5 @@ def _comparison(first: Selection, second: Selection) -> Comparison:
 def _warn_of_density(context: Context, estimates: list[Estimate]) -> None:
     if dense := [it for it in estimates if it.dense]:
         more = f" here and in {counted(len(dense) - 1, 'other input')}" if len(dense) > 1 else ""
-        message = f"the estimate is likely low{more}: often by 40% or more on CJK, lock files and logs; use --tokenizer"
+        message = f"the estimate is likely low{more}: often by 40% on CJK, lock files and logs; use --tokenizer approx"
         context.warn("dense-text", message, dense[0].path)

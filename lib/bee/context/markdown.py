@@ -91,16 +91,18 @@ def parts_of(lines: Iterable[str]) -> Iterator[Block | Heading]:
     held: list[str] = []
     items: list[int] = []
     number = 0
-    for number, line in enumerate(lines, 1):
+    for number, written in enumerate(lines, 1):
+        # A reader cannot tell a no-break space from another, so it separates as they do.
+        line = written.replace("\xa0", " ")
         content = line.lstrip(" \t")
         if scanner.fence and scanner.is_code(line, content):
-            held.append(line)
+            held.append(written)
             continue
         heading = _HEADING.match(line) if content.startswith("#") else None
         if content and (scanner.margins or content[0] in _MAY_OPEN) and scanner.opens_item(line, content):
             items.append(len(held))
         if content and not heading:
-            held.append(line)
+            held.append(written)
             continue
         if held:
             yield _block(number - len(held), held, items)
@@ -113,6 +115,6 @@ def parts_of(lines: Iterable[str]) -> Iterator[Block | Heading]:
 
 def _block(first: int, lines: list[str], items: list[int]) -> Block:
     # A fence that is never closed holds the blank lines after it.
-    while not lines[-1].strip(" \t"):
+    while not lines[-1].strip(" \t\xa0"):
         lines.pop()
     return Block(first, first + len(lines) - 1, "\n".join(lines), tuple(items))

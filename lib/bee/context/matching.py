@@ -1,6 +1,7 @@
 """Finding a source's blocks in other text, through an index of the source alone."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
@@ -19,6 +20,7 @@ _CANDIDATES = 8
 _LEAST_KNOWN_PAIRS = 0.2
 # Chinese and Japanese put no spaces between words.
 _WORD = r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+"
+_INVISIBLE = r"[\xad\u200c\u200d\u2060\ufeff]"
 _ASCII_WORDS = bytes(ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256))
 
 Pair = tuple[str, str]
@@ -56,7 +58,7 @@ _Match = tuple[_Passage, Block, float]
 def _words(text: str) -> list[str]:
     if text.isascii():
         return text.encode().translate(_ASCII_WORDS).decode().split()
-    return re.findall(_WORD, text.casefold())
+    return re.findall(_WORD, re.sub(_INVISIBLE, "", unicodedata.normalize("NFKC", text)).casefold())
 
 
 def _passages(block: Block) -> list[Block]:

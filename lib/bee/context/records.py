@@ -124,6 +124,36 @@ class Finding(Record, tag="finding"):
         return "warning"
 
 
+ReferenceKind = Literal["path", "link", "import", "make-target", "script", "glob"]
+_LACKS: dict[ReferenceKind, str] = {
+    "path": "{} does not exist",
+    "link": "the link to {} leads nowhere",
+    "import": "the import @{} leads nowhere",
+    "make-target": "no makefile has the target {}",
+    "script": "no package.json has the script {}",
+    "glob": "the glob {} matches no file",
+}
+
+
+class StaleReference(Record, tag="stale-reference"):
+    """Something that an instruction names and the project lacks. `sameName` is the one path that ends alike."""
+
+    path: str
+    line: LineNumber
+    end_line: LineNumber
+    kind: ReferenceKind
+    reference: str
+    same_name: str | None = None
+
+    plural = "staleReferences"
+
+    def describe(self) -> str:
+        return _LACKS[self.kind].format(self.reference) + (f"; there is {self.same_name}" if self.same_name else "")
+
+    def severity(self) -> Level:
+        return "warning"
+
+
 class Section(Record, tag="section"):
     """From one heading of the source to the next. Its three sizes add up to all of its normalised text."""
 
@@ -150,6 +180,9 @@ class AuditCounts(Struct, rename="camel"):
     blocks: Count = 0
     sections: Count = 0
     repeated_characters: Count = 0
+    # With --stale: those that could be checked, and those of them that lead nowhere.
+    references: Count | UnsetType = UNSET
+    stale_references: Count | UnsetType = UNSET
 
 
 class AuditSummary(Summary):
@@ -159,10 +192,13 @@ class AuditSummary(Summary):
     counts: AuditCounts = msgspec.field(default_factory=AuditCounts)
     total_findings: Count | None = None
 
-    records = (Finding, Section, InputFile)
+    records = (Finding, StaleReference, Section, InputFile)
 
     def describe(self) -> str:
-        if self.total_findings is None:
-            return "nothing compared"
-        size = f", {self.counts.repeated_characters:,} characters" if self.total_findings else ""
-        return f"{counted(self.total_findings, 'finding')}{size}; {counted(self.counts.files, 'file')} read"
+        counts, parts = self.counts, []
+        if counts.references is not UNSET:
+            parts.append(f"{counts.stale_references} stale of {counted(counts.references, 'reference')}")
+        if self.total_findings is not None:
+            size = f", {counts.repeated_characters:,} characters" if self.total_findings else ""
+            parts.append(f"{counted(self.total_findings, 'finding')}{size}")
+        return "; ".join([*parts, f"{counted(counts.files, 'file')} read"]) if parts else "nothing compared"

@@ -37,6 +37,7 @@ class Selection:
         # Those of the streams that were read, to be passed on.
         self.summaries: list[Entry] = []
         self._context, self._counter = context, counter
+        self._is_by_rule = type(counter) is TokenCounter
         self._seen: set[str] = set()
         self._issues = context.issue_count
         self.is_whole = True
@@ -53,7 +54,7 @@ class Selection:
     def tokens(self) -> int | None:
         if (total := self.utf16_units) is None:
             return None
-        return sum(it.tokens for it in self.estimates) if self._counter.exact else tokens_by_rule(total)
+        return tokens_by_rule(total) if self._is_by_rule else sum(it.tokens for it in self.estimates)
 
     def add_files(self, paths: Sequence[str]) -> "Selection":
         for path in paths:
@@ -141,7 +142,7 @@ class Selection:
                 estimate.utf16_units += units(chunk)
                 yield chunk
 
-        if self._counter.exact:
+        if not self._is_by_rule:
             estimate.tokens = self._counter.count_chunks(measured())
         else:
             for chunk in measured():

@@ -18,8 +18,6 @@ _UP_TO_SEAM = r"(?s).*(?:[a-z](?= [a-z])|\S\n(?=[^\W_]))"
 
 
 class _Tiktoken(TokenCounter):
-    exact = True
-
     def __init__(self, encoding: Any) -> None:
         self.method, self._encoding = f"tiktoken:{encoding.name}", encoding
 
@@ -41,8 +39,6 @@ class _Tiktoken(TokenCounter):
 
 
 class _HuggingFace(TokenCounter):
-    exact = True
-
     def __init__(self, name: str, definition: bytes) -> None:
         try:
             from tokenizers import Tokenizer
@@ -137,7 +133,7 @@ def _tiktoken_reading(step: str, read: Callable[..., bytes]) -> Iterator[None]:
 
 def _from_encoding(name: str, may_download: bool) -> TokenCounter:
     if name not in (known := _encodings()):
-        raise UsageError(f"no tokenizer {name!r}; name one of {', '.join(known)}, a Hugging Face owner/name or a file")
+        raise UsageError(f"no tokenizer {name!r}; name approx, {', '.join(known)}, a Hugging Face owner/name or a file")
     import tiktoken
 
     def refuse(_url: str) -> bytes:

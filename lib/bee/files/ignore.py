@@ -132,13 +132,17 @@ class Ignore:
         # The listing tells what would cost a look at the disk, in each folder of a walk.
         if names.pop(".git", None) is None and (outer := self._trees.get(folder.rpartition(os.sep)[0])):
             self._trees.setdefault(folder, outer)
+        return self.hidden_names(folder, names)
+
+    def hidden_names(self, folder: str, names: dict[str, bool]) -> set[str]:
+        """The same for names that need not exist, each with whether it is a folder's."""
         tree = self._tree_of(folder)
-        if not tree.repository or (tree.top == self._top and self._is_root_hidden):
+        if not tree.repository or (tree.top == self._top and self.is_root_hidden):
             return tree.files.matching(folder, names)
         return self._hidden(folder, names)
 
     @cached_property
-    def _is_root_hidden(self) -> bool:
+    def is_root_hidden(self) -> bool:
         return self._hides_folder(self._root)
 
     def hides_file(self, path: str) -> bool:
