@@ -13,9 +13,9 @@ from reports import three_causes
 from support import run, sample_of, spawn, units
 
 NAMES = command_names()
-# bee-mcp speaks its protocol on standard output, in place of a stream.
+# bee-mcp and bee-hook speak a protocol on standard output, in place of a stream.
 every_command = pytest.mark.parametrize("name", NAMES)
-every_stream = pytest.mark.parametrize("name", [name for name in NAMES if name != "mcp"])
+every_stream = pytest.mark.parametrize("name", [name for name in NAMES if name not in ("hook", "mcp")])
 
 
 def call(name, *flags, runner=run):

@@ -17,8 +17,11 @@ from pathlib import Path
 
 import pytest
 
+from bee.setup.obstacles import codex_trust
+from bee.setup.places import Place
+from bee.setup.settings import parsed
 from clients.model import PORT
-from support import PROGRAMS, write
+from support import PROGRAMS, spawn, write
 
 CLIENTS = ("claude", "codex", "gemini", "opencode")
 _URL = f"http://127.0.0.1:{PORT}"
@@ -36,7 +39,7 @@ _SHELL_TOOLS = {
     "gemini": ("run_shell_command", "command"),
     "opencode": ("bash", "command"),
 }
-_SECONDS = 600
+_SECONDS = 300
 
 
 def program_of(client):
@@ -59,6 +62,9 @@ class Call:
     tokens: int = 10
 
 
+END_OF_TURN = Call("", {})
+
+
 @dataclass
 class ToolResult:
     text: str
@@ -67,7 +73,10 @@ class ToolResult:
 
 @dataclass
 class Conversation:
-    """What the model was sent: a result for each step, as it first saw it, and every request's body."""
+    """What the model was sent: a result for each step, as it first saw it, and every request's body.
+
+    A result is None if a compaction took it first.
+    """
 
     results: list[ToolResult]
     requests: list[dict]
@@ -160,6 +169,22 @@ class Desk:
         path = self.home / path
         write(path, json.dumps((json.loads(path.read_text()) if path.exists() else {}) | self.settings))
 
+    def run(self, *words):
+        """A program of the user's in the project, with the client's environment."""
+        self._write_settings()
+        return spawn(*words, cwd=self.project, env=self.environment)
+
+    def set_up_bee(self, *flags):
+        assert self.run("bee-setup", self.client, *flags).exit_code == 0
+        self.trust_hooks(self.home if "--user" in flags else self.project)
+
+    def trust_hooks(self, folder):
+        """What the user does in Codex's /hooks."""
+        if self.client == "codex":
+            place = Place("codex", str(folder), False)
+            for key, digest in codex_trust(place, parsed(place, Path(place.hook_file).read_text())).items():
+                self.settings[f"hooks.state.{json.dumps(key)}.trusted_hash"] = digest
+
     def shell(self, command, **arguments):
         """The step that runs a command, with more of the shell tool's arguments."""
         name, key = _SHELL_TOOLS[self.client]
@@ -182,6 +207,8 @@ class Desk:
         model = [sys.executable, "-I", Path(__file__).with_name("model.py"), plan_path, result_path]
         subprocess.run([*isolate, *model], check=True, env={"PATH": os.environ["PATH"]})
         sent, log = json.loads(result_path.read_text()), Path(f"{result_path}.log").read_text(errors="replace")
-        assert sent["requests"] and len(sent["results"]) == len(steps), f"{len(sent['results'])} results: {log[-3000:]}"
-        results = [ToolResult(**sent["results"][f"call_{number}"]) for number in range(len(steps))]
+        assert sent["requests"], log[-3000:]
+        results = [sent["results"].get(f"call_{number}") for number in range(len(steps))]
+        assert not steps or results[-1], log[-3000:]
+        results = [result and ToolResult(**result) for result in results]
         return Conversation(results, sent["requests"], log)

@@ -39,8 +39,11 @@ class Script:
         offers_tools = request.get("tools") or any(it.get("tools") for it in request.get("input", ()))
         if not offers_tools or self.given == len(self.steps):
             return None
-        step = json.loads(re.sub(r"<<(.+?)>>", self._seen, json.dumps(self.steps[self.given])))
+        text = re.sub(r"<<(\S.*?)>>", self._seen, json.dumps(self.steps[self.given]))
+        step = json.loads(re.sub(r'("session_id": )"(\d+)"', r"\1\2", text))
         self.given += 1
+        if not step["name"]:
+            return None
         return f"call_{self.given - 1}", step
 
     def _seen(self, pattern):

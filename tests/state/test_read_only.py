@@ -101,3 +101,25 @@ def test_a_database_that_changes_under_a_reader_without_locks_is_not_trusted():
         pass
     result = read_only(*python("os.chmod('d?#%', 0o600); os.truncate('d?#%', 1 << 16)"))
     assert "another command wrote it" in result.stderr
+
+
+@pytest.mark.parametrize("cache_exists", [False, True])
+def test_recall_works_where_the_home_folder_is_read_only(cache_exists, folder, monkeypatch):
+    monkeypatch.delenv("BEE_CACHE_DIR")
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("TMPDIR", str(folder.parent))
+    if cache_exists:
+        outside = run("exec", "--budget", 800, "--", "seq 8000").summary["output"]["recall"]
+        assert read_only("bee-recall", outside).stdout.endswith("\n8000\n")
+    inside = read_only("bee-exec", "--budget", 800, "--", "seq 9000").summary["output"]["recall"]
+    assert read_only("bee-recall", inside).stdout == run("recall", inside).stdout != ""
+    assert run("recall", inside).stdout.endswith("\n9000\n")
+    assert (folder.parent / f"bee-cache-{os.getuid()}").stat().st_mode & 0o077 == 0
+
+
+def test_a_link_in_place_of_the_stand_in_cache_is_not_used(folder, monkeypatch):
+    monkeypatch.setenv("BEE_CACHE_DIR", "cache")
+    monkeypatch.setenv("TMPDIR", str(folder.parent))
+    (folder.parent / f"bee-cache-{os.getuid()}").symlink_to(folder.parent)
+    assert read_only("bee-exec", "--budget", 800, "--", "seq 9000").summary["output"]["recall"] is None

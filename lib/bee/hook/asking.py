@@ -35,6 +35,14 @@ def asks_to_see(command: str) -> bool:
     return any(_shows(_printer_of(pipeline)) for pipeline in pipelines)
 
 
+def ends_by_comparing(command: str) -> bool:
+    try:
+        words = printing_pipelines(command)[-1][-1]
+    except (ValueError, RecursionError, IndexError):
+        return False
+    return words[0] in ("diff", "grep", "rg", "find") or words[:2] in (["git", "diff"], ["git", "grep"])
+
+
 def _printer_of(pipeline: list[list[str]]) -> list[str]:
     """Its last command that does not just pass its input on."""
     return next((words for words in pipeline[:0:-1] if words != ["cat"] and words[0] != "tee"), pipeline[0])

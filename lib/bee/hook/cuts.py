@@ -62,3 +62,9 @@ MOST_WHOLE_BYTES = 120_000
 def own_cut(output: str, exit_code: int | None, client: str) -> str:
     """What the model reads of this output without Bee, apart from the client's usual frame around it."""
     return _CUTS[client](output, exit_code != 0)
+
+
+def is_surely_whole(output: str, exit_code: int | None, client: str) -> bool:
+    """Also for a model that Codex does not know, to which it gives a quarter."""
+    is_too_long = client == "codex" and len(output.encode(errors="replace")) > 9_800
+    return not is_too_long and own_cut(output, exit_code, client) == output

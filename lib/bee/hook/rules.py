@@ -6,9 +6,10 @@ from typing import BinaryIO
 
 from msgspec import Struct
 
-from bee.budget.output import DEFAULT_BUDGET, LEAST_BUDGET, Bounds, Output
-from bee.hook.asking import asks_to_see
-from bee.hook.cuts import MOST_WHOLE_BYTES, own_cut
+from bee.budget.output import LEAST_BUDGET, Bounds, Output
+from bee.hook.asking import asks_to_see, ends_by_comparing
+from bee.hook.cuts import MOST_WHOLE_BYTES, is_surely_whole, own_cut
+from bee.hook.light import RUN_BUDGET, turns_it_off
 from bee.hook.records import HookSummary
 from bee.state.cuts import ID_LENGTH
 from bee.stream.context import Context
@@ -18,7 +19,6 @@ from bee.stream.summary import Summary
 from bee.stream.units import units
 from bee.workspace.running.transcript import Transcript
 
-RUN_BUDGET = 4_000
 # A page of a recall fits under every client's cut.
 _PAGE = 8_000
 # What a program of the agent's own prints before it crashes, or logs, is likely to be wanted up to here.
@@ -38,29 +38,32 @@ class Rules(Struct, frozen=True):
 
     def condensed(self, command: str, output: BinaryIO, exit_code: int | None, is_cut: bool = False) -> str | None:
         """The answer in place of this output, or None if it is to pass. `is_cut` is for a log's partial copy."""
+        if turns_it_off(command):
+            return None
         start = output.read(MOST_WHOLE_BYTES + 1)
         text = start.decode(errors="replace")
-        is_whole = not is_cut and len(start) <= MOST_WHOLE_BYTES and self._passes(text, exit_code)
+        is_whole = not is_cut and len(start) <= MOST_WHOLE_BYTES and self.own_cut(command, text, exit_code) == text
         if is_whole and units(text) <= (self.budget or RUN_BUDGET):
             return None
         is_asked = asks_to_see(command)
         if is_whole and (is_asked or not self._is_known_run(start, exit_code)):
             return None
-        budget = max(self.budget or (DEFAULT_BUDGET if is_asked else RUN_BUDGET), 2 * LEAST_BUDGET)
-        while not self._passes("x" * budget, exit_code):
+        budget = min(max(self.budget or (_PAGE if is_asked else RUN_BUDGET), 2 * LEAST_BUDGET), MOST_WHOLE_BYTES)
+        while not is_surely_whole("x" * budget, exit_code, self.client):
             budget = budget * 7 // 8
         while True:
             output.seek(0)
             answer, summary = self._cut(iter(lambda: output.read(_CHUNK_BYTES), b""), exit_code, budget)
             # Some clients count bytes or lines.
-            if self._passes(answer, exit_code):
+            if is_surely_whole(answer, exit_code, self.client):
                 break
             budget //= 2
         is_recallable = bool(summary.output and summary.output.recall) or not self.saves
         return None if summary.status != "complete" or (is_whole and not is_recallable) else answer
 
-    def _passes(self, text: str, exit_code: int | None) -> bool:
-        return own_cut(text, exit_code, self.client) == text
+    def own_cut(self, command: str, text: str, exit_code: int | None) -> str:
+        """Claude Code knows that a comparison which exits 1 has not failed."""
+        return own_cut(text, 0 if exit_code == 1 and ends_by_comparing(command) else exit_code, self.client)
 
     def _is_known_run(self, data: bytes, exit_code: int | None) -> bool:
         """Whether it is a test or build run, or a long log or crash, that the readers can speak for."""
@@ -109,5 +112,6 @@ class _Answer(TextForm):
 def model_reads(command: str, output: str, exit_code: int | None, client: str, budget: int | None = None) -> str:
     """What the model reads behind the hook; `own_cut` gives what it reads without. Nothing is saved."""
     data = BytesIO(output.encode(errors="replace"))
-    answer = Rules(client, budget, saves=False).condensed(command, data, exit_code)
-    return own_cut(output, exit_code, client) if answer is None else answer
+    rules = Rules(client, budget, saves=False)
+    answer = rules.condensed(command, data, exit_code)
+    return rules.own_cut(command, output, exit_code) if answer is None else answer

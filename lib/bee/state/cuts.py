@@ -10,7 +10,7 @@ from typing import BinaryIO
 import msgspec
 from msgspec import Struct
 
-from bee.state.folders import atomic_write, cache_folder, create_beside, refuse_newer
+from bee.state.folders import atomic_write, cache_folder, create_beside, find_in_cache, refuse_newer
 from bee.stream.hashing import OverlappedHash
 from bee.stream.problems import BeeError, UsageError
 
@@ -138,7 +138,7 @@ def load_cut(recall: str) -> tuple[SavedCut, str]:
         raise UsageError("an id is the `recall` of a summary's `output`, such as 3f9c01ab77d2")
     damaged = BeeError("damaged", f"what was saved as {recall} is damaged; run the command again")
     try:
-        folder = cache_folder(_FOLDER)
+        folder = find_in_cache(_FOLDER, f"{recall}.json")
         with open(os.path.join(folder, f"{recall}.json"), "rb") as file:
             description, modified = file.read(), os.fstat(file.fileno()).st_mtime
         if _has_expired(modified):

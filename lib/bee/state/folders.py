@@ -32,14 +32,44 @@ def make_private(path: str) -> None:
 
 
 def cache_folder(name: str) -> str:
-    """A folder in the user's cache that only its owner can enter. Raises OSError if there can be none."""
-    base = os.environ.get("BEE_CACHE_DIR")
-    if not base:
-        import platformdirs
+    """A folder in the user's cache that only its owner can enter. Raises OSError if there can be none.
 
-        base = platformdirs.user_cache_dir("bee", appauthor=False)
-    folder = os.path.join(os.path.abspath(base), name)
-    os.makedirs(base, 0o700, exist_ok=True)
+    Where the cache is read-only, as in an agent's sandbox, one among the temporary files stands in.
+    """
+    base = _cache()
+    try:
+        os.makedirs(base, 0o700, exist_ok=True)
+        if os.access(folder := _private_folder(os.path.join(base, name)), os.W_OK):
+            return folder
+    except OSError as error:
+        if not is_refusal(error):
+            raise
+    return _private_folder(os.path.join(_private_folder(_stand_in_cache()), name))
+
+
+def find_in_cache(name: str, file_name: str) -> str:
+    """The folder that holds this file, which may have been written on the other side of a sandbox. Raises OSError."""
+    if os.path.lexists(os.path.join(folder := os.path.join(_cache(), name), file_name)):
+        return _private_folder(folder)
+    os.lstat(os.path.join(_stand_in_cache(), name, file_name))
+    return _private_folder(os.path.join(_private_folder(_stand_in_cache()), name))
+
+
+def _cache() -> str:
+    if base := os.environ.get("BEE_CACHE_DIR"):
+        return os.path.abspath(base)
+    import platformdirs
+
+    return platformdirs.user_cache_dir("bee", appauthor=False)
+
+
+def _stand_in_cache() -> str:
+    # Not `tempfile`, whose last resort is the working directory.
+    temporary = os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp"
+    return os.path.abspath(os.path.join(temporary, f"bee-cache-{os.getuid() if hasattr(os, 'getuid') else 0}"))
+
+
+def _private_folder(folder: str) -> str:
     os.makedirs(folder, 0o700, exist_ok=True)
     status = os.lstat(folder)
     if not stat.S_ISDIR(status.st_mode) or (hasattr(os, "getuid") and status.st_uid != os.getuid()):

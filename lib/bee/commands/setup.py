@@ -1,0 +1,50 @@
+from collections.abc import Iterator
+
+from bee.cli.definition import Command, Flag, Run
+from bee.hook.cuts import CLIENTS
+from bee.setup.records import SetupSummary
+from bee.stream.entries import Item
+from bee.stream.problems import UsageError
+
+
+def _run(run: Run) -> Iterator[Item]:
+    from bee.setup.install import check, set_up
+    from bee.setup.places import Place
+
+    options = run.options
+    place = Place(options.client, run.context.root, options.user)
+    if options.check and (options.remove or options.dry_run):
+        raise UsageError("--check changes nothing; leave out --remove and --dry-run")
+    if options.check:
+        return check(run.context, place)
+    run.output.require_room_for(SetupSummary(client=options.client))
+    return set_up(run.context, place, remove=options.remove, dry_run=options.dry_run)
+
+
+COMMAND = Command(
+    summary=SetupSummary,
+    purpose="agents",
+    headline="Put Bee between a coding agent and its shell",
+    description="""\
+Adds bee-hook and a short skill to the client's settings for this project.
+The agent then types the same commands, and reads long output as its distinct
+failures. It gets the store's rules at the start and after a compaction.
+
+Every other byte of the settings stays, and a second run changes nothing.
+No permission is added or taken away. A hook runs outside the sandbox, so if
+Bee is installed where the agent can write, it gets the skill alone.""",
+    examples=("bee-setup claude --as text", "bee-setup codex --user --dry-run", "bee-setup gemini --check"),
+    exits={
+        0: "done; with --check, the hook works and nothing is left to do",
+        1: "there is no hook; with --check, something is left to do",
+        5: "settings that cannot be parsed or written",
+    },
+    flags=(
+        Flag("CLIENT", f"one of {', '.join(CLIENTS)}", choices=CLIENTS),
+        Flag("--user", "for the account, in place of the project"),
+        Flag("--dry-run", "show the change, and make none"),
+        Flag("--remove", "take the hook and the skill out again"),
+        Flag("--check", "try the hook, and say what is left to do by hand"),
+    ),
+    run=_run,
+)
