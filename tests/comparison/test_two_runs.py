@@ -41,6 +41,22 @@ def test_a_new_failure_leads_though_its_cause_is_known(bee, piped):
     assert text.count("test_0") + text.count("test_1") == 1
 
 
+def test_few_known_causes_are_told_again_and_all_have_a_record(bee):
+    lint = sarif("l.sarif", *((f"E{n}", "odd", "a.py", n) for n in range(1, 40)))
+    assert bee("compare", lint, lint, "--as", "text").stdout.count("known warning") == 5
+    assert len(bee("compare", lint, lint).of("diagnostic")) == 39
+
+
+def test_silence_fixes_a_diagnostic_only_if_it_is_accepted(bee):
+    old = write("old.log", "a.c:1:1: error: oops\n")
+    assert (bee("compare", old).exit_code, counts(bee("compare", old, "--partial"))) == (5, {"fixed": 1})
+
+
+def test_a_pass_on_a_retry_is_passed_on(bee):
+    new = junit(case("a", failure("no", element="flakyFailure")))
+    assert bee("compare", report("old.xml", a="ok"), stdin=new).of("test")[0]["flaky"]
+
+
 def test_a_second_failure_of_one_name_is_new(bee):
     failing = case("a", failure("no"))
     old, new = write("old.xml", junit(failing, case("a"))), write("new.xml", junit(failing, failing))

@@ -22,6 +22,8 @@ from bee.stream.units import clip
 _REMEMBERED_RUNS = 50
 _NEW, _CHANGED, _KNOWN = _STANDINGS = range(3)
 _LEADING_FLAKY = 10
+# Known causes are a reminder. The rest are there for programs, and in the counts.
+_TOLD_KNOWN = 5
 
 
 class Difference:
@@ -80,6 +82,8 @@ class Difference:
         told = zip(self._run.records.drain(), self._run.findings, self._partners, self._standings, strict=True)
         for record, finding, partner, standing in told:
             size = sizes.pop((standing, finding.cause), None)
+            if standing == _KNOWN and leaders[_KNOWN].count >= _TOLD_KNOWN:
+                size = None
             _mark(record, partner, standing, size)
             if isinstance(record, TestRecord):
                 record.flaky |= (finding.group, finding.name) in surely_flaky

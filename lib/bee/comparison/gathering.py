@@ -18,7 +18,7 @@ from bee.files.spool import Spool
 from bee.findings.records import Diagnostic, ExceptionRecord, TestRecord
 from bee.results.records import TestSummary
 from bee.stream.context import Context
-from bee.stream.entries import Entry, Item, TextChunk
+from bee.stream.entries import Entry, Item, TextChunk, encode
 from bee.stream.problems import FINDINGS
 from bee.stream.records import InputFile, Text
 from bee.stream.summary import Check, Summary
@@ -78,6 +78,9 @@ class Gatherer:
         if isinstance(record, TestRecord) and record.outcome in ("passed", "skipped"):
             named = run.passed if record.outcome == "passed" else run.skipped
             named.add(digest_of(record.class_name or "", record.name))
+            if record.flaky and self._keeps_records:
+                # It passed on a retry.
+                run.others.append(encode(record))
         elif not self._is_noise(record):
             run.findings.append(finding := Finding.of(record))
             self._seen[finding.kind] += 1
@@ -261,6 +264,9 @@ class Gatherer:
         if self._texts.count:
             with context.tolerating_faults():
                 self._read_texts()
+        if context.partial and not (run.checks or run.findings or run.summaries):
+            # A tool that finds nothing may print nothing.
+            self._the_log()
         self._begin_step(None)
         self._end_step()
         self._seen["any"] = self._seen.total()

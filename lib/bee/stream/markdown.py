@@ -154,7 +154,7 @@ def _item(record: Record) -> str:
     item = f"- {place}{_escaped(first)}"
     if not rest.strip():
         return item
-    details = _folded(_html(record.caption()) if record.caption() else "Details", _fenced(dedent(rest)))
+    details = _folded(_html(record.caption()) if record.caption() else "Details", _fenced(dedent(rest).strip("\n")))
     return "\n".join([item, *(f"  {line}" if line else "" for line in details.split("\n"))])
 
 
