@@ -86,3 +86,7 @@ def test_the_first_level_in_a_log_entry_decides(trace):
 def test_totals_that_contradict_each_other_are_no_success(totals):
     result = log(f"Finished in 0.4 seconds (files took 0.2 seconds to load)\n{totals}\n")
     assert (result.exit_code, result.summary["counts"]["passed"]) == (1, None)
+
+
+def test_another_programs_line_may_stand_in_pips_box():
+    assert log("error: invalid-egg-fragment\nretrying\n× The fragment is invalid\n").exit_code == 1

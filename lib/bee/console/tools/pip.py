@@ -68,7 +68,7 @@ class Pip(Reader):
     def boxed(self, found: re.Match[str], lines: Lines) -> bool | None:
         if not (lines.peek(1) or "").lstrip().startswith("× "):
             return NOT_MINE
-        said = lines.take_while(_DETAILS, blanks=True)
+        said = [*lines.take(2), *lines.take_while(_DETAILS, blanks=True)]
         if not said[-1].endswith("lines of output]"):
             said += lines.take_while(rf"    |{_DETAILS}", blanks=True)
         headline = said[1].lstrip().removeprefix("× ")
