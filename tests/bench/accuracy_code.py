@@ -124,18 +124,28 @@ def compare_callers(requirement, show_differences):
     places, unanswered = ask_jedi(root)
     ids, calls = ask_bee(root)
     truth = {(path, line, ids[home, start]) for path, line, home, start in places if (home, start) in ids}
-    cells = [requirement, len(truth)]
+    return agreement(requirement, root, truth, calls, unanswered, show_differences)
+
+
+def table_head(peer):
+    yield f"| Project | {peer}'s calls | Resolved: precision | recall | unjudged | All: precision | recall | unjudged |"
+    yield "|---" * 8 + "|"
+
+
+def agreement(project, root, truth, calls, unanswered, show_differences):
+    """A row of the table."""
+    cells = [project, len(truth)]
     for found in (calls["resolved"], calls["resolved"] | calls["name-only"]):
         unjudged = {it for it in found - truth if (*it[:2], it[2].replace("#", ".").rpartition(".")[2]) in unanswered}
         agreed = len(found & truth)
         cells += [f"{agreed / len(found - unjudged):.1%}", f"{agreed / len(truth):.1%}", len(unjudged)]
         if show_differences and found is calls["resolved"]:
             differences = [("only Bee", it) for it in found - truth - unjudged]
-            differences += [("name-only" if it in calls["name-only"] else "only jedi", it) for it in truth - found]
+            differences += [("name-only" if it in calls["name-only"] else "only the peer", it) for it in truth - found]
             for who, (path, line, target) in sorted(differences):
                 text = (root / path).read_text(encoding="utf-8").split("\n")[line - 1].strip()
                 print(f"{who}: {path}:{line} {target}: {text}", file=sys.stderr)
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+    return f"| {' | '.join(map(str, cells))} |"
 
 
 def main():
@@ -147,10 +157,9 @@ def main():
     warnings.simplefilter("ignore")
     if options.what == "outline":
         return 0 if compare_outline() else 1
-    print("| Project | jedi's calls | Resolved: precision | recall | unjudged | All: precision | recall | unjudged |")
-    print("|---" * 8 + "|")
+    print(*table_head("jedi"), sep="\n")
     for requirement in options.projects:
-        compare_callers(requirement, options.differences)
+        print(compare_callers(requirement, options.differences), flush=True)
     return 0
 
 

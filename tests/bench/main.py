@@ -10,6 +10,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import accuracy_typescript
 import characters
 from harness import CHECKOUT, Bench, MissingPeer
 
@@ -32,13 +33,15 @@ def cells(row, scale):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("subjects", nargs="*", help=f"characters, or some of {', '.join(SUBJECTS)} (default: all)")
+    parser.add_argument("subjects", nargs="*", help=f"characters, typescript, or some of {', '.join(SUBJECTS)} (default: all)")
     parser.add_argument("--scale", type=int, action="append", help="default: 1 and 10")
     options = parser.parse_args()
     compileall.compile_dir(CHECKOUT / "lib", quiet=1)
     if options.subjects in ([], ["characters"]):
         print(*characters.table(Bench("characters", 1)), "", sep="\n")
-    if options.subjects == ["characters"]:
+    if options.subjects in ([], ["typescript"]):
+        print(*accuracy_typescript.table(Bench("typescript", 1)), "", sep="\n")
+    if options.subjects in (["characters"], ["typescript"]):
         return 0
     print("| Job | Size | Bee | Peer | Bee ÷ peer | Goal |\n|---|---|---|---|---|---|")
     complete = True
