@@ -97,6 +97,44 @@ export function View(sized: Sized, loose: any) {
 """,
 }
 
+TYPED_CALLBACKS = {
+    "job.ts": """\
+export class Job { run() {} }
+export class Other { run() {} }
+export type Visit = (job: Job) => void;
+export interface Maker { make(): Job }
+type Factory = { (): Job; start(): Other };
+export const Maker: Factory = load();
+export function each(name: string, visit: Visit) {}
+export function pair(): { first: Job } {}
+export function tools() { function tidy() {} return { tidy, clean() {} } }
+""",
+    "use.ts": """\
+import { Job, Maker, each, pair, tools } from "./job";
+class Queue<T extends Job> {
+  jobs = new Map<string, Job>();
+  drain(all: Job[], one: T) {
+    each("a", (job) => job.run()); // => job.ts#Job.run
+    all.filter(Boolean).forEach(job => job.run()); // => job.ts#Job.run
+    this.jobs.get("a")?.run(); // => job.ts#Job.run
+    one.run(); // => job.ts#Job.run
+    all.map((job, other) => other.run()); // ~> job.ts#Job.run ~> job.ts#Other.run
+    later({ done: () => this.drain([], one) }); // => use.ts#Queue.drain
+  }
+}
+const { first } = pair();
+first.run(); // => job.ts#Job.run
+Maker().run(); // => job.ts#Job.run
+Maker.start().run(); // => job.ts#Other.run
+tools().clean(); // => job.ts#tools.clean
+tools().tidy(); // => job.ts#tools.tidy
+function bound(this: Job, typed: import("./job").Other) {
+  this.run(); // => job.ts#Job.run
+  typed.run(); // => job.ts#Other.run
+}
+""",
+}
+
 JAVASCRIPT = {
     "lib/one.js": "function one() {}\nmodule.exports = one;\n",
     "lib/many.js": """\
@@ -433,6 +471,7 @@ fun main() {
 PROJECTS = {
     "python": PYTHON, "typescript": TYPESCRIPT, "javascript": JAVASCRIPT, "csharp": CSHARP, "java": JAVA, "go": GO,
     "rust": RUST, "vue": VUE, "c": C, "cpp": CPP, "ruby": RUBY, "php": PHP, "kotlin": KOTLIN,
+    "typed callbacks": TYPED_CALLBACKS,
 }  # fmt: skip
 
 

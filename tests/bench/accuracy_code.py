@@ -93,26 +93,32 @@ def ask_jedi(root):
 
 def ask_bee(root):
     """The id of the function or class at each place, and the calls of each by resolution."""
-    from bee.code.graph.query import query_graph
-    from bee.code.outline import outline
-    from bee.code.records import Relation, Symbol
+    from bee.code.graph.project import Project
+    from bee.code.graph.relations import Relations
+    from bee.code.graph.resolver import Resolver
+    from bee.code.graph.store import open_store
     from bee.stream.context import Context
 
-    ids, calls = {}, defaultdict(set)
-    for symbol in outline(Context(root)):
-        if isinstance(symbol, Symbol) and symbol.kind in ("class", "function", "method"):
-            *relations, summary = query_graph(Context(root), "callers", symbol.id, brief=True)
-            # Typed overloads and accessors are one function, under the id that Bee answers for.
-            ids[symbol.path, symbol.line] = target = f"{symbol.path}#" + plain(summary.target.partition("#")[2])
-            # Reads of a property are not put to jedi, and it takes `Cart()` for a call of the class alone.
-            for it in (it for it in relations if isinstance(it, Relation) and it.kind == "call" and not it.minor):
+    ids, calls, asked = {}, defaultdict(set), set()
+    # The step that `bee-graph callers` takes, on a graph that is opened once.
+    with open_store(Context(root)) as store:
+        store.refresh(store.changes())
+        store.hold_still()
+        project = Project(str(root), store)
+        relations = Relations(Resolver(project))
+        for entity in (it for path in store.paths for it in project.file(path).entities()):
+            path, symbol = entity.file.path, entity.declaration
+            if symbol.kind not in ("class", "function", "method"):
+                continue
+            # Typed overloads and accessors are one function.
+            ids[path, symbol.line] = target = f"{path}#{symbol.qualified}"
+            found = [] if entity.identity in asked else [edge.relation for edge in relations.callers(entity)]
+            asked.add(entity.identity)
+            # Reads of a property are not put to the peer, and jedi takes `Cart()` for a call of the class alone.
+            for it in (it for it in found if it.kind == "call" and not it.minor):
                 if symbol.name != "__init__" or names_init(root, it):
                     calls[it.resolution].add((it.path, it.line, target))
     return ids, calls
-
-
-def plain(local_id):
-    return ".".join(part.partition("~")[0] for part in local_id.partition("(")[0].split("."))
 
 
 def names_init(root, relation):

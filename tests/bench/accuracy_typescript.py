@@ -13,7 +13,15 @@ from harness import Bench
 
 TYPESCRIPT = "typescript@5.9.3"
 # These packages ship their sources.
-PROJECTS = ("rxjs@7.8.2", "zod@3.25.76", "@tanstack/query-core@5.90.2", "mobx@6.13.7", "@trpc/server@11.4.3")
+PROJECTS = (
+    "rxjs@7.8.2",
+    "zod@3.25.76",
+    "@tanstack/query-core@5.90.2",
+    "mobx@6.13.7",
+    "@trpc/server@11.4.3",
+    "immer@10.1.1",
+    "@reduxjs/toolkit@2.8.2",
+)
 
 
 def unpack(bench, package):
@@ -33,7 +41,8 @@ def table(bench, packages=PROJECTS, show_differences=False):
         asked = bench.output(["node", Path(__file__).with_name("typescript_calls.cjs"), typescript, root], (0,))
         places, unanswered = ({tuple(it) for it in part} for part in json.loads(asked))
         ids, calls = ask_bee(root)
-        truth = {(path, line, ids[home, start]) for path, line, home, start, name in places if (home, start) in ids and ids[home, start].endswith(name or "default")}
+        known = (it for it in places if ids.get(it[2:4], "").endswith(it[4] or "default"))
+        truth = {(path, line, ids[home, start]) for path, line, home, start, _ in known}
         yield agreement(package, root, truth, calls, unanswered, show_differences)
     shutil.rmtree(bench.folder)
 

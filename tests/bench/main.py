@@ -33,7 +33,9 @@ def cells(row, scale):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("subjects", nargs="*", help=f"characters, typescript, or some of {', '.join(SUBJECTS)} (default: all)")
+    parser.add_argument(
+        "subjects", nargs="*", help=f"characters, typescript, or some of {', '.join(SUBJECTS)} (default: all)"
+    )
     parser.add_argument("--scale", type=int, action="append", help="default: 1 and 10")
     options = parser.parse_args()
     compileall.compile_dir(CHECKOUT / "lib", quiet=1)

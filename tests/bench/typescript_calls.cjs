@@ -37,6 +37,7 @@ function visit(node) {
   const name = calledName(node);
   if (name) {
     let symbol = checker.getSymbolAtLocation(name);
+    symbol = checker.getShorthandAssignmentValueSymbol(symbol?.valueDeclaration) ?? symbol;
     if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
     if (!symbol?.declarations?.length) unanswered.push([...place(name), name.text]);
     for (const it of symbol?.declarations ?? []) calls.push([...place(name), ...place(it.name ?? it), it.name?.text]);

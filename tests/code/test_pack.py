@@ -246,3 +246,13 @@ def test_compact_rows_point_at_source_like_any_record(bee):
     rows = bee("outline", write("a.py", "def f():\n    pass\n"), "--compact").raw
     assert [source["endLine"] for source in bee("pack", stdin=rows).of("source")] == [2]
     assert [estimate["path"] for estimate in bee("estimate", "--paths", stdin=rows).of("estimate")] == ["a.py"]
+
+
+@pytest.mark.parametrize("cases", [70, 300])
+def test_the_body_of_a_test_comes_before_its_parameters(cases, bee):
+    write("t.py", "@parametrize('n', [\n" + "    'one of many cases',\n" * cases + "])\ndef test(n):\n    assert n\n")
+    for place in ("t.py#test", "t.py:1", f"t.py:{cases + 4}"):
+        assert bee("pack", place).of("source")[0]["text"] == "def test(n):\n    assert n\n"
+        assert "assert n" in bee("pack", place, "--as", "text", "--budget", 400).stdout
+    assert [(it["line"], it["endLine"]) for it in bee("pack", "t.py#test").of("source")][1:] == [(1, cases + 2)]
+    assert bee("pack", "t.py:30").of("source")[0]["focusLine"] == 30

@@ -135,3 +135,18 @@ def test_cycles_of_imports_bases_and_values_end(bee):
     write("a.py", "from b import *\nfrom b import f\nclass A(B): pass\nx = y\ny = x\nx.go()\nf()\nA().go()\n")
     write("b.py", "from a import *\nfrom a import f\nclass B(A): pass\nclass C:\n    def go(self): pass\n")
     assert places(bee("graph", "callers", "go")) == {("a.py", 6, "name-only"), ("a.py", 8, "name-only")}
+
+
+def test_what_a_module_imports_is_not_exported_through_a_barrel(bee):
+    write("all.ts", 'export * from "./a"\nexport * from "./b"\nexport * from "./c"\n')
+    write("a.ts", 'import { die } from "./all"\ndie()\n')
+    write("b.ts", "export function die() {}\n")
+    write("c.ts", 'import { die } from "./all"\ndie()\n')
+    assert places(bee("graph", "callers", "die")) == {("a.ts", 2, "resolved"), ("c.ts", 2, "resolved")}
+
+
+def test_very_many_declarations_of_a_name_still_give_every_call(bee):
+    write("a.py", "class A:\n" + "    def f(self): self.f()\n" * 100)
+    write("B.java", "class B {\n" + "".join(f"void g(T{n} a) {{ g(a); }}\n" for n in range(100)) + "}")
+    assert places(bee("graph", "callers", "A.f")) == {("a.py", line, "resolved") for line in range(2, 102)}
+    assert places(bee("graph", "callers", "B.java:2")) == {("B.java", line, "name-only") for line in range(2, 102)}

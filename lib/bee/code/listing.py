@@ -18,7 +18,13 @@ Span = tuple[int, int]
 _MOST_LINES = 150
 _MOST_BYTES = 12_000
 _WINDOW_MARGIN = 10
+# Decorators of more lines, such as the parameters of a test, are given after what they decorate.
+_MOST_DECORATOR_LINES = 8
 _LONG_LINE_UNITS = 2000
+
+
+def _has_long_decorators(it: Declaration) -> bool:
+    return it.line - it.first_line > _MOST_DECORATOR_LINES
 
 
 class Listing:
@@ -63,6 +69,11 @@ class Listing:
         first, last = (it.first_line, min(it.end_line, self.line_count)) if it else (1, self.line_count)
         if it and not self.is_huge((first, last)):
             return first, last
+        if it and _has_long_decorators(it) and not first < line < it.line:
+            # A test runner places a test at its first decorator.
+            first, line = it.line, max(line, it.line)
+            if not self.is_huge((first, last)):
+                return first, last
         for margin in range(_WINDOW_MARGIN, -1, -1):
             window = max(first, line - margin), min(last, line + margin)
             if not self.is_huge(window):
@@ -73,6 +84,13 @@ class Listing:
         """Every line of a range, with what is around its two ends."""
         (start, end), (other_start, other_end) = self.around(first), self.around(last)
         return min(start, other_start), max(end, other_end)
+
+    def long_decorators(self, span: Span, focus: int | None) -> Span | None:
+        """Those with which the span begins, unless the place is among them."""
+        it = self._innermost.get(span[0])
+        if it and it.first_line == span[0] and it.end_line <= span[1] and _has_long_decorators(it):
+            return None if focus and it.first_line < focus < it.line else (it.first_line, it.line - 1)
+        return None
 
     def is_huge(self, span: Span) -> bool:
         first, last = span

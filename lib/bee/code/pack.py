@@ -80,7 +80,7 @@ class _Packer:
             span = listing.around_all(place.line, min(place.end_line, listing.line_count))
             if listing.is_huge(span) and not place.whole:
                 span = listing.around(place.line)
-            yield from self._unseen(listing, span, place.line)
+            yield from (self._unseen if place.whole else self._body_first)(listing, span, place.line)
 
     def _resolve(self, path: str) -> str:
         if path not in self._resolved:
@@ -117,21 +117,21 @@ class _Packer:
     def named(self, place: str) -> Iterator[Source]:
         self._counts.places += 1
         try:
-            listing, span, focus = self._named_span(place)
+            sources = self._named_sources(place)
         except BeeError:
             self._counts.unresolved += 1
             raise
-        yield from self._unseen(listing, span, focus)
+        yield from sources
 
-    def _named_span(self, place: str) -> tuple[Listing, Span, int | None]:
+    def _named_sources(self, place: str) -> Iterator[Source]:
         if os.path.lexists(self._located(place)):
             listing = self._named_listing(place)
-            return listing, (1, listing.line_count), None
+            return self._unseen(listing, (1, listing.line_count), None)
         for mark in re.finditer("#", place):
             path = place[: mark.start()]
             if os.path.isfile(self._located(path)):
                 listing = self._named_listing(path)
-                return listing, _span_of_symbol(listing, place[mark.end() :]), None
+                return self._body_first(listing, _span_of_symbol(listing, place[mark.end() :]), None)
         lines = re.fullmatch(r"(?s)(.+?):([0-9]{1,18})(?::[0-9]+|(-)([0-9]{0,18}))?:?", place)
         if lines is None:
             raise BeeError("not-found", "no such file; expected PATH[:LINE[-LINE]] or an id from bee-outline", place)
@@ -141,8 +141,8 @@ class _Packer:
         listing = self._named_listing(lines[1])
         _require_line(listing, first)
         if not lines[3]:
-            return listing, listing.around(first), first
-        return listing, (first, min(int(lines[4] or listing.line_count), listing.line_count)), None
+            return self._body_first(listing, listing.around(first), first)
+        return self._unseen(listing, (first, min(int(lines[4] or listing.line_count), listing.line_count)), None)
 
     def _located(self, path: str) -> str:
         """Records name paths from the root, so a path that was copied from one is looked for there first."""
@@ -154,6 +154,13 @@ class _Packer:
         if all(known.path != listing.file.path for known in self._context.inputs):
             self._context.inputs.append(listing.file.as_input())
         return listing
+
+    def _body_first(self, listing: Listing, span: Span, focus: int | None) -> Iterator[Source]:
+        decorators = listing.long_decorators(span, focus)
+        yield from self._unseen(listing, (decorators[1] + 1, span[1]) if decorators else span, focus)
+        for source in self._unseen(listing, decorators, focus) if decorators else ():
+            source.minor = True
+            yield source
 
     def _unseen(self, listing: Listing, span: Span, focus: int | None) -> Iterator[Source]:
         shown = self._shown[listing.file.path]
@@ -184,7 +191,8 @@ def _require_line(listing: Listing, line: int) -> None:
 
 def _span_of_symbol(listing: Listing, local_id: str) -> Span:
     found = [it for it in listing.declarations if it.local_id == local_id]
-    found = found or [it for it in listing.declarations if f".{it.qualified}".endswith(f".{local_id}")]
+    ending = "." + re.sub(r"::|\\", ".", local_id)
+    found = found or [it for it in listing.declarations if f".{it.qualified}".endswith(ending)]
     if len(found) == 1:
         return found[0].first_line, found[0].end_line
     if found:

@@ -4,13 +4,16 @@ from typing import TYPE_CHECKING
 
 from bee.code.graph.facts import (
     CALL,
+    EACH,
     IMPORT,
     INDEX,
     LITERAL,
     MAPPING_OF,
     NULL,
     OPAQUE,
+    PARAMETER,
     SEQUENCE_OF,
+    SHAPE,
     SUPER,
     THIS,
     TYPE,
@@ -23,6 +26,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 MOST_STEPS = 12
+_MOST_ARGUMENTS = 64
 _UNKNOWN: Expression = (OPAQUE,)
 
 _KEYWORDS = {
@@ -55,21 +59,35 @@ _ANY_TYPE = frozenset({"Any", "object", "Object", "any", "unknown", "dynamic", "
 # Generic types through which the members of their first argument are reached.
 _SEE_THROUGH = frozenset({
     "Optional", "Final", "ClassVar", "Annotated", "Type", "type", "Awaitable", "Promise", "Readonly", "Task",
-    "ValueTask", "Box", "Rc", "Arc",
+    "ValueTask", "Box", "Rc", "Arc", "Awaited", "InstanceType", "NonNullable", "Omit", "Partial", "Pick", "PromiseLike",
+    "Required",
 })  # fmt: skip
 _SEQUENCES = frozenset({
     "list", "List", "set", "Set", "frozenset", "Sequence", "Iterable", "Iterator", "Collection", "deque", "Array",
     "ReadonlyArray", "IEnumerable", "IList", "ICollection", "IReadOnlyList", "IReadOnlyCollection", "HashSet",
-    "ArrayList", "Vec",
+    "ArrayList", "Vec", "ReadonlySet",
 })  # fmt: skip
 _MAPPINGS = frozenset(
-    {"dict", "Dict", "Mapping", "MutableMapping", "defaultdict", "Record", "Dictionary", "IDictionary"}
+    {
+        "dict",
+        "Dict",
+        "Mapping",
+        "MutableMapping",
+        "defaultdict",
+        "Record",
+        "Dictionary",
+        "IDictionary",
+        "Map",
+        "WeakMap",
+        "ReadonlyMap",
+    }
 )
 _LITERAL_TYPES = {
     "string_literal": "string", "interpolated_string_expression": "string", "verbatim_string_literal": "string",
     "integer_literal": "int", "decimal_integer_literal": "int", "real_literal": "double", "character_literal": "char",
     "decimal_floating_point_literal": "double", "boolean_literal": "bool", "true": "bool", "false": "bool",
 }  # fmt: skip
+_SHAPES = ("object", "object_type", "function_type", "call_signature")
 _NUMBER_SUFFIXES = {"l": "long", "f": "float", "m": "decimal"}
 
 
@@ -114,11 +132,17 @@ def member_of(node: "Node", name: "Node", depth: int = 0) -> Expression:
 def expression_of(node: "Node", depth: int = 0) -> Expression:
     kind = node.type
     if kind in NAMES:
-        return (text_of(node),)
+        text = text_of(node)
+        # TypeScript's `import("a")` as a type was given to the grammar as a name.
+        return (IMPORT, text[7:-1].strip()[1:-1]) if text.startswith("import(") else (text,)
     if kind in _KEYWORDS:
         return (_KEYWORDS[kind],)
+    if kind == "array" and node.named_child_count == 1 and node.named_children[0].type == "spread_element":
+        return (*expression_of(node.named_children[0].named_children[0], depth + 1), EACH, SEQUENCE_OF)
     if kind in _LITERALS:
         return (LITERAL,)
+    if kind == "object":
+        return SHAPE, str(node.start_byte)
     if depth > MOST_STEPS or not node.child_count:
         return _UNKNOWN
     if kind in MEMBERS or kind in ("method_invocation", "member_binding_expression"):
@@ -126,6 +150,8 @@ def expression_of(node: "Node", depth: int = 0) -> Expression:
         return member_of(node, name, depth) + (CALL,) * (kind == "method_invocation") if name else _UNKNOWN
     if kind in _CALLS:
         return _call(node, depth)
+    if kind == "new_expression" and (arguments := node.child_by_field_name("type_arguments")):
+        return _generic(node.named_children[0], parts_of(arguments), depth)
     if kind in _TYPED:
         return type_of(node.child_by_field_name(_TYPED[kind]), depth + 1)
     parts = parts_of(node)
@@ -134,8 +160,8 @@ def expression_of(node: "Node", depth: int = 0) -> Expression:
     if kind in INDEXINGS:
         return _UNKNOWN if parts[-1].type == "slice" else (*expression_of(parts[0], depth + 1), INDEX)
     if kind == "as_expression":
-        return type_of(parts[-1], depth + 1)
-    if kind in _AS_FIRST:
+        return type_of(parts[-1], depth + 1) if len(parts) > 1 else expression_of(parts[0], depth + 1)
+    if kind in _AS_FIRST or (kind == "binary_expression" and node.children[1].type == "??"):
         return expression_of(parts[0], depth + 1)
     if kind in (*_AS_LAST, "conditional_access_expression") or (
         kind == "unary_expression" and text_of(node)[0] in "&*"
@@ -180,6 +206,10 @@ def type_of(node: "Node | None", depth: int = 0) -> Expression:
     kind, parts = node.type, parts_of(node)
     if kind in _TYPE_WRAPPERS and parts:
         return type_of(parts[-1], depth + 1)
+    if kind in _SHAPES:
+        return SHAPE, str(node.start_byte)
+    if kind == "type_query" and parts:
+        return expression_of(parts[0], depth + 1)
     if kind == "parameter_list" and parts:
         return type_of(parts[0], depth + 1)
     if kind in ("union_type", "binary_operator"):
@@ -199,6 +229,8 @@ def type_of(node: "Node | None", depth: int = 0) -> Expression:
     if kind == "this_type":
         return (THIS,)
     expression = expression_of(node, depth + 1)
+    if expression[0] == IMPORT:
+        return TYPE, *expression
     return expression if expression[0] in (NULL, LITERAL) else _named_type(expression)
 
 
@@ -220,6 +252,10 @@ def _generic(base: "Node", arguments: list["Node"], depth: int) -> Expression:
     name = named[-1] if arguments else ""
     if name == "Union":
         return _only_type(arguments, depth)
+    if name == "ReturnType":
+        return (*type_of(arguments[0], depth + 1), CALL)
+    if name in ("Exclude", "Extract", "Parameters"):
+        return _UNKNOWN
     if name in _SEQUENCES:
         return (*type_of(arguments[0], depth + 1), SEQUENCE_OF)
     if name in _MAPPINGS:
@@ -228,6 +264,17 @@ def _generic(base: "Node", arguments: list["Node"], depth: int) -> Expression:
         # Rust reaches the value with `?`, which an expression does not record.
         return type_of(arguments[0], depth + 1)
     return type_of(arguments[0], depth + 1) if name in _SEE_THROUGH else named
+
+
+def expected_of(function: "Node") -> Expression:
+    """The type that its place gives to a JavaScript function: that of a parameter, a variable or a result."""
+    holder = function.parent
+    if holder and holder.type == "arguments" and holder.child_count < _MOST_ARGUMENTS and (call := holder.parent):
+        called = call.child_by_field_name("function") or call.child_by_field_name("constructor")
+        return (*(expression_of(called) if called else _UNKNOWN), f"{PARAMETER}{parts_of(holder).index(function)}")
+    if holder and holder.type == "return_statement" and (block := holder.parent) and block.parent:
+        return type_of(block.parent.child_by_field_name("return_type"))
+    return type_of(holder.child_by_field_name("type")) if holder and holder.type == "variable_declarator" else _UNKNOWN
 
 
 def written_type(value: "Node") -> str:

@@ -17,6 +17,8 @@ TYPE: Final = "@type"
 LITERAL: Final = "@literal"
 NULL: Final = "@null"
 OPAQUE: Final = "@opaque"
+# Followed by the byte at which it begins: an object, or a type of object or function, that has no name.
+SHAPE: Final = "@shape"
 # Steps, other than a name.
 CALL: Final = "()"
 INDEX: Final = "[]"
@@ -24,6 +26,8 @@ EACH: Final = "@each"
 ENTER: Final = "@enter"
 SEQUENCE_OF: Final = "@sequence"
 MAPPING_OF: Final = "@mapping"
+# Followed by a number, from 0: what a function takes in that place. It is a key in the function's scope too.
+PARAMETER: Final = "@parameter "
 # Keys in a scope, other than a name.
 RESULT: Final = "@result"
 BASES: Final = "@bases"
@@ -34,7 +38,7 @@ EXPORT: Final = "@export "
 GLOBAL_IMPORTS: Final = "@global"
 
 BindingKind = Literal["declaration", "import", "type", "value", "generic"]
-ScopeKind = Literal["file", "declaration", "lambda", "block"]
+ScopeKind = Literal["file", "declaration", "lambda", "block", "shape"]
 
 
 class Binding(Struct, array_like=True, gc=False):
@@ -57,6 +61,8 @@ class Scope(Struct, array_like=True, gc=False):
     is_property: bool = False
     # The fewest and the most arguments, where overloads go by them.
     arity: tuple[int, int] | None = None
+    # An arrow function's `this` is the one around it.
+    is_arrow: bool = False
 
 
 class Use(Struct, array_like=True, gc=False):
@@ -91,3 +97,5 @@ class Facts(Struct, array_like=True, gc=False):
     # The lines with syntax errors, and the first line of each word in them.
     damaged: list[tuple[int, int]] = []
     unread: dict[str, int] | None = None
+    # The scope of the shape that begins at a byte.
+    shapes: dict[str, int] = {}

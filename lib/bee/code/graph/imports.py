@@ -92,6 +92,8 @@ def _commonjs_export(node: "Node") -> Iterator[Link]:
     else:
         for item in parts_of(right):
             key, value = item.child_by_field_name("key"), item.child_by_field_name("value")
+            if item.type == "shorthand_property_identifier":
+                key = value = item
             if key and value and value.type in (*NAMES, "member_expression"):
                 yield Link(EXPORT + text_of(key).strip("\"'"), expression_of(value), value)
 

@@ -38,6 +38,7 @@ class Referents(Struct):
     entities: list[Entity]
     is_open: bool
     is_variable: bool
+    identities: frozenset[str]
 
     @property
     def is_certain(self) -> bool:
@@ -45,14 +46,30 @@ class Referents(Struct):
 
 
 def referents_of(resolver: Resolver, file: File, use: Use) -> Referents:
-    values = resolver.meaning(file, use.scope, use.position, use.expression, use.is_call)
-    return _referents(values, use)
+    """Found once for all the uses that look in the same scope, however many declarations have the name."""
+    head = use.expression[use.expression[0] == facts.TYPE]
+    scope, here = use.scope, file.scopes[use.scope]
+    while scope > 0 and head not in here.names and facts.WILDCARD not in here.names and _is_code(file, here):
+        scope, here = here.parent, file.scopes[here.parent]
+    own = tuple(resolver.this(file, use.scope)) if head in (facts.THIS, facts.SUPER, "Self") else ()
+    position = use.position if scope and head in here.names and file.family in ("go", "rust") else 0
+    key = file, scope, scope == use.scope, own, position, use.expression, use.is_call, use.arguments
+    if key not in resolver.referents:
+        values = resolver.meaning(file, use.scope, use.position, use.expression, use.is_call)
+        resolver.referents[key] = _referents(values, use)
+    found: Referents = resolver.referents[key]
+    return found
+
+
+def _is_code(file: File, scope: facts.Scope) -> bool:
+    return scope.kind != "declaration" or file.facts.declarations[scope.declaration].kind in CALLABLES
 
 
 def _referents(values: list[Value], use: Use) -> Referents:
     entities = {it.identity: it for it in values if isinstance(it, Entity)}
     fitting = _overloads_for(list(entities.values()), use)
-    return Referents(fitting, Outside.UNKNOWN in values, any(isinstance(it, Variable) for it in values))
+    is_variable = any(isinstance(it, Variable) for it in values)
+    return Referents(fitting, Outside.UNKNOWN in values, is_variable, frozenset(it.identity for it in fitting))
 
 
 def _overloads_for(entities: list[Entity], use: Use) -> list[Entity]:
@@ -116,7 +133,7 @@ def match(resolver: Resolver, file: File, use: Use, target: Entity) -> Match | N
         return _by_name_alone(resolver, file, use, target) if found.is_open else None
     if is_constructor(target) and name != "__init__":
         return _match_creation(resolver, use, found, target)
-    if any(it.identity == target.identity for it in found.entities):
+    if target.identity in found.identities:
         return "resolved" if found.is_certain else "name-only"
     if name != target.declaration.name:
         return None

@@ -7,10 +7,13 @@ from bee.code.graph import facts
 from bee.code.graph.facts import Binding, Scope
 from bee.code.graph.modules import Module
 from bee.code.graph.project import Entity, File
-from bee.code.graph.values import Beyond, Outside, Value, Variable, module_value
+from bee.code.graph.values import Beyond, Outside, Shape, Value, Variable, module_value
 
 if TYPE_CHECKING:
     from bee.code.graph.resolver import Resolver
+
+
+_MOST_BASES = 64
 
 
 class Members:
@@ -27,6 +30,8 @@ class Members:
             bases = self.lineage(owner.entity)[len(self._parts(owner.entity)) :]
             missing = Outside.UNKNOWN if Outside.UNKNOWN in bases else Outside.FOREIGN_MEMBER
             return self._in_lineage(bases, name) or [missing]
+        if isinstance(owner, Shape):
+            return self._in_lineage([owner], name) or [Outside.UNKNOWN]
         if not isinstance(owner, Entity):
             return self._extensions(user, name) or [Outside.FOREIGN_MEMBER]
         if name == "super" and user.family == "rust":
@@ -44,10 +49,11 @@ class Members:
     def _in_lineage(self, lineage: list[Value], name: str) -> list[Value]:
         found: list[Value] = []
         attributes: list[Value] = []
-        for part in (it for it in lineage if isinstance(it, Entity)):
-            bindings = part.scope.names.get(name, [])
-            here = self._resolver.bound_to(part.file, bindings) or self._attached(part, name)
-            if part.declaration.kind == "namespace":
+        for part in (it for it in lineage if isinstance(it, Entity | Shape)):
+            here = self._resolver.bound_to(part.file, part.scope.names.get(name, []))
+            if isinstance(part, Entity):
+                here = here or self._attached(part, name)
+            if isinstance(part, Entity) and part.declaration.kind == "namespace":
                 here = here or self.through_wildcards(part.file, part.scope, name)
             attributes += [it for it in here if isinstance(it, Variable)]
             found += [it for it in here if not isinstance(it, Variable)]
@@ -59,17 +65,11 @@ class Members:
     def _attached(self, owner: Entity, name: str) -> list[Value]:
         """Methods that are declared outside their type: Go's, and those put on a JavaScript prototype."""
         file = owner.file
-        if file.family not in ("go", "javascript"):
+        if file.family not in ("go", "javascript") or name[0] == "@":
             return []
-        paths = [it for it in self._project.declaring(name, file.family) if it.rpartition("/")[0] == file.folder]
-        near = [self._project.file(path) for path in paths if file.family == "go" or path == file.path]
-        qualified = f"{owner.declaration.name}.{name}"
-        return [
-            it
-            for other in near
-            for it in other.entities()
-            if it.declaration.owner and it.declaration.qualified == qualified
-        ]
+        paths = self._project.declaring(name, "go") if file.family == "go" else [file.path]
+        near = (self._project.file(path) for path in paths if path.rpartition("/")[0] == file.folder)
+        return [it for other in near for it in other.attached.get(f"{owner.declaration.name}.{name}", ())]
 
     def _extensions(self, user: File, name: str) -> list[Value]:
         """What the project adds to types that it need not own."""
@@ -105,7 +105,8 @@ class Members:
                 for binding in part.scope.names.get(facts.BASES, []):
                     for base in self._resolver.values(part.file, binding.scope, binding.position, binding.value):
                         inherited += self.lineage(base) if isinstance(base, Entity) else [base]
-            return [*parts, *reversed(dict.fromkeys(reversed(inherited)))]
+            bases = list(reversed(dict.fromkeys(reversed(inherited))))
+            return [*parts, *bases[:_MOST_BASES], *[Outside.UNKNOWN] * (len(bases) > _MOST_BASES)]
 
         return self._resolver.once((owner, facts.BASES), find, [owner])
 
@@ -135,7 +136,9 @@ class Members:
         names = file.scopes[0].names
         exported = self._resolver.bound_to(file, names.get(facts.EXPORT + name, []))
         found = [it for it in exported if it is not Outside.UNKNOWN or name not in names]
-        found = found or self._resolver.bound_to(file, names.get(name, []))
+        # What JavaScript imports, it does not thereby export.
+        own = [it for it in names.get(name, []) if it.kind != "import" or module.family != "javascript"]
+        found = found or self._resolver.bound_to(file, own)
         if name == "default" and module.family == "javascript":
             return found or [module]
         return found or self.through_wildcards(file, file.scopes[0], name)

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 
 from msgspec import Struct
 
@@ -37,6 +37,14 @@ class File:
         self.folder = path.rpartition("/")[0]
         # A file that could not be read has none.
         self.scopes = facts.scopes or [Scope("file", -1, -1)]
+
+    @cached_property
+    def attached(self) -> dict[str, list["Entity"]]:
+        """The methods that are declared outside their type, by qualified name."""
+        found: dict[str, list[Entity]] = {}
+        for it in (it for it in self.entities() if it.declaration.owner):
+            found.setdefault(it.declaration.qualified, []).append(it)
+        return found
 
     def entities(self) -> list["Entity"]:
         return [Entity(self, index) for index in range(len(self.facts.declarations))]

@@ -25,6 +25,8 @@ from bee.code.records import Relation, RelationKind, Resolution
 # What a query starts from: a declaration, a file, or only a name that nothing in the project declares.
 Node = Entity | File | str
 
+# A call of a name with more declarations is given by its name alone.
+_MOST_NAMESAKES = 200
 _SPELLED = {
     facts.THIS: "this", facts.SUPER: "super", facts.TYPE: "", facts.IMPORT: "", facts.EACH: facts.INDEX,
     facts.SEQUENCE_OF: facts.INDEX, facts.MAPPING_OF: facts.INDEX,
@@ -38,6 +40,7 @@ class Edge(Struct):
 
 
 def _spelled(expression: Expression) -> str:
+    expression = expression[:1] + expression[2:] if expression[0] == facts.SHAPE else expression
     steps = (_SPELLED.get(step, "?" if step.startswith("@") else step) for step in expression)
     return ".".join(filter(None, steps)).replace(f".{facts.CALL}", facts.CALL).replace(f".{facts.INDEX}", facts.INDEX)
 
@@ -169,8 +172,9 @@ class Relations:
         found = referents_of(self._resolver, file, use)
         entities, name = found.entities, use.expression[-1]
         if found.is_open and not entities:
-            entities = namesakes(self._resolver, file, use)
-            if len({it.identity for it in entities}) > 1:
+            is_common = len(self._project.named(name, file.family)) > _MOST_NAMESAKES
+            entities = [] if is_common else namesakes(self._resolver, file, use)
+            if is_common or len({it.identity for it in entities}) > 1:
                 yield Edge(_relation(file, use, "name-only", None), [])
                 return
         if not entities:

@@ -2,7 +2,7 @@
 
 import builtins
 from collections.abc import Callable, Hashable, Iterable
-from typing import Literal
+from typing import Any, Literal
 
 from bee.code.declarations import CALLABLES, TYPES, VARIABLES
 from bee.code.graph import facts
@@ -10,13 +10,14 @@ from bee.code.graph.facts import Binding, Expression
 from bee.code.graph.members import Members
 from bee.code.graph.modules import Module, Modules
 from bee.code.graph.project import Entity, File, Project
-from bee.code.graph.values import Beyond, Many, Outside, Value, Variable, module_value
+from bee.code.graph.values import Beyond, Many, Operation, Outside, Shape, Value, Variable, module_value
 from bee.code.languages import MATCHED_BY_NAME
 
 # Types and methods can share their names with variables.
 Wanted = Literal["any", "type", "callable"]
 
 _DEEPEST = 40
+_MOST_DECLARATIONS = 32
 _PYTHON_VALUES = ("list", "dict", "set", "frozenset", "tuple", "str", "bytes", "bytearray", "sorted", "open", "deque")
 _KEEP_THE_TYPE = ("unwrap", "expect", "clone", "iter", "iter_mut", "into_iter", "as_ref", "as_mut")
 _BUILT_IN = {
@@ -24,6 +25,10 @@ _BUILT_IN = {
     "go": ("append", "cap", "close", "copy", "delete", "error", "len", "make", "max", "min", "new", "panic"),
     "rust": ("Box", "Err", "None", "Ok", "Option", "Result", "Some", "String", "Vec", "std"),
 }  # fmt: skip
+# Methods of arrays, sets and maps: those that give an element, those that give them all, and those with a callback.
+_GIVE_ONE = ("at", "find", "findLast", "get", "pop", "shift")
+_GIVE_ALL = ("concat", "filter", "reverse", "slice", "sort", "splice", "toReversed", "toSorted", "values")
+_VISIT = ("every", "filter", "find", "findIndex", "findLast", "flatMap", "forEach", "map", "some", "sort")
 _UNKNOWN: list[Value] = [Outside.UNKNOWN]
 
 
@@ -34,6 +39,8 @@ class Resolver:
         self.members = Members(self)
         self._known: dict[Hashable, list[Value]] = {}
         self._depth = 0
+        # Kept for `matching`.
+        self.referents: dict[Hashable, Any] = {}
 
     def once(self, key: Hashable, find: Callable[[], Iterable[Value]], cyclic: list[Value] = _UNKNOWN) -> list[Value]:
         """Remember an answer. A question that leads back to itself gets `cyclic`."""
@@ -60,6 +67,9 @@ class Resolver:
         if head == facts.IMPORT:
             written, *steps = steps
             values = [module_value(self.modules.find(file, written))]
+        elif head == facts.SHAPE:
+            index = file.facts.shapes.get(steps.pop(0))
+            values = _UNKNOWN if index is None else [Shape(file, index)]
         elif head.startswith("@") or head == "Self":
             values = self._keyword(file, scope, head)
         else:
@@ -69,9 +79,13 @@ class Resolver:
             )
             values = self.lookup(file, scope, position, head, wanted)
         for step in _without_unwrapping(steps) if file.family == "rust" else steps:
+            values = _as_written(values, names_type) if file.family == "javascript" else values
             values = [found for value in values for found in self._step(file, value, head, step)]
             values, head = list(dict.fromkeys(values)), step
-        return values
+            names_type = names_type and step[0] not in "@(["
+        return (
+            _as_written(values, names_type) if file.family == "javascript" and expression[0] != facts.IMPORT else values
+        )
 
     def values(self, file: File, scope: int, position: int, expression: Expression) -> list[Value]:
         """What the expression holds."""
@@ -88,13 +102,13 @@ class Resolver:
             value.declaration.kind in (*VARIABLES, "property") or value.scope.is_property
         ):
             # An object literal has its methods in its own scope.
-            has_members = value.file.family == "javascript" and value.scope.names.keys() - {facts.RESULT}
+            has_members = value.file.family == "javascript" and any(it[0] != "@" for it in value.scope.names)
             return [value] if has_members else self.result_of(value)
         if isinstance(value, Entity) and value.declaration.kind == "variant":
             return [value.parent] if value.parent else _UNKNOWN
         return _UNKNOWN if value is Outside.FOREIGN_MEMBER else [value]
 
-    def result_of(self, entity: Entity) -> list[Value]:
+    def result_of(self, entity: Entity | Shape) -> list[Value]:
         return self.once(
             (entity, facts.RESULT), lambda: self.bound_values(entity.file, entity.scope.names.get(facts.RESULT, []))
         )
@@ -111,12 +125,18 @@ class Resolver:
             return [Outside.FOREIGN]
         if head not in (facts.THIS, facts.SUPER, "Self"):
             return _UNKNOWN
-        own = self._this(file, scope)
+        own = self.this(file, scope)
         if head != facts.SUPER:
             return own
         return [Beyond(it) if isinstance(it, Entity) else it for it in own]
 
-    def _this(self, file: File, scope: int) -> list[Value]:
+    def this(self, file: File, scope: int) -> list[Value]:
+        around = scope
+        while file.family == "javascript" and around > 0:
+            here = file.scopes[around]
+            if facts.THIS in here.names:
+                return self.bound_values(file, here.names[facts.THIS])
+            around = 0 if here.kind == "declaration" else here.parent
         index = file.scopes[scope].declaration
         entity = Entity(file, index) if index >= 0 else None
         is_member = False
@@ -130,7 +150,10 @@ class Resolver:
                 return self.lookup(file, 0, 0, it.owner, "any")
             if is_member and file.family == "javascript":
                 break
-            is_member, entity = it.kind == "method", entity.parent
+            is_member = it.kind == "method" and not entity.scope.is_arrow
+            if is_member and file.scopes[entity.scope.parent].kind == "shape":
+                return [Shape(file, entity.scope.parent)]
+            entity = entity.parent
         return _UNKNOWN
 
     def _step(self, file: File, value: Value, before: str, step: str) -> list[Value]:
@@ -139,7 +162,13 @@ class Resolver:
             return [Many(tuple(elements), step == facts.MAPPING_OF)]
         found: list[Value] = []
         for held in self.held_by(value):
-            if step == facts.CALL:
+            if isinstance(held, Operation):
+                found += _operated(held, step)
+            elif isinstance(held, Many) and file.family == "javascript" and step in (*_GIVE_ONE, *_GIVE_ALL, *_VISIT):
+                found.append(Operation(held, step))
+            elif step.startswith(facts.PARAMETER):
+                found += self._parameter(held, step)
+            elif step == facts.CALL:
                 found += self._called(file, held, before)
             elif step == facts.ENTER:
                 # A context manager is taken to give itself, and a generator what it yields.
@@ -151,7 +180,23 @@ class Resolver:
                 found += self.members.of(file, held, step)
         return found
 
+    def _signatures(self, value: Value) -> list[Entity | Shape]:
+        """The ways in which a JavaScript value can be called."""
+        if isinstance(value, Entity) and value.declaration.kind == "class":
+            return [it for it in self.members.declared_in(value, facts.CONSTRUCTOR) if isinstance(it, Entity)]
+        if isinstance(value, Entity) and value.declaration.kind in TYPES:
+            return [it for it in self.members.lineage(value) if isinstance(it, Shape)]
+        return [value] if isinstance(value, Entity | Shape) else []
+
+    def _parameter(self, function: Value, key: str) -> list[Value]:
+        typed = (Variable(it.file, it.scope.names[key]) for it in self._signatures(function) if key in it.scope.names)
+        return [value for it in typed for value in self.held_by(it)] or _UNKNOWN
+
     def _called(self, file: File, value: Value, name: str) -> list[Value]:
+        is_type = isinstance(value, Entity) and value.declaration.kind in ("interface", "type")
+        if file.family == "javascript" and (is_type or isinstance(value, Shape)):
+            signatures = (it for it in self._signatures(value) if facts.RESULT in it.scope.names)
+            return [result for it in signatures for result in self.result_of(it)] or _UNKNOWN
         if isinstance(value, Entity):
             return self.result_of(value) if value.declaration.kind in CALLABLES else [value]
         makes_its_own = file.family == "go" or (
@@ -161,12 +206,14 @@ class Resolver:
 
     def bound_to(self, file: File, bindings: list[Binding]) -> list[Value]:
         """What a name with these bindings means. Imports are followed."""
+        if len(bindings) > _MOST_DECLARATIONS and bindings[0].kind == "declaration":
+            return self.once((id(bindings[0]), file), lambda: _some_of(file, bindings))
         found: list[Value] = [Entity(file, it.declaration) for it in bindings if it.kind == "declaration"]
         imported = [value for it in bindings if it.kind == "import" for value in self.imported(file, it)]
         # A module that imports its own declaration, as for a demonstration, leads back here.
         found += [value for value in imported if not (found and value is Outside.UNKNOWN)]
-        if any(it.kind == "generic" for it in bindings):
-            return _UNKNOWN
+        if generics := [it for it in bindings if it.kind == "generic"]:
+            return self.once(id(generics[0]), lambda: self.bound_values(file, generics))
         return found or ([Variable(file, bindings)] if bindings and all(it.kind != "import" for it in bindings) else [])
 
     def imported(self, file: File, binding: Binding) -> list[Value]:
@@ -194,7 +241,7 @@ class Resolver:
         kind = owner.declaration.kind if owner else None
         if owner and kind in TYPES and file.family in ("csharp", "java"):
             return self.members.declared_in(owner, name)
-        if (kind in TYPES and not sees_class) or kind in VARIABLES:
+        if (kind in TYPES and not sees_class) or kind in VARIABLES or here.kind == "shape":
             bindings = [it for it in bindings if it.kind == "generic"]
         elif bindings and scope > 0 and file.family in ("go", "rust"):
             bindings = _in_effect(bindings, position)
@@ -212,10 +259,33 @@ class Resolver:
         return _UNKNOWN if not is_builtin and self.project.declaring(name, file.family) else [Outside.EXTERNAL]
 
 
+def _some_of(file: File, bindings: list[Binding]) -> list[Value]:
+    """Of very many declarations of a name, a few. If those are not all one thing, its uses are matched by name."""
+    entities = [Entity(file, it.declaration) for it in bindings if it.kind == "declaration"]
+    return [*entities[:4], *entities[-4:]] if len({it.identity for it in entities}) == 1 else _UNKNOWN
+
+
 def _as_type(meant: Value, held: Value) -> Value:
     if isinstance(meant, Entity) and held is Outside.FOREIGN:
         return Outside.UNKNOWN  # a variable as a type, such as a TypeVar
     return Outside.FOREIGN if held is Outside.EXTERNAL else held
+
+
+def _as_written(values: list[Value], is_type: bool) -> list[Value]:
+    """In TypeScript a type and a value can have one name."""
+    if len(values) < 2:
+        return values
+    unwanted = ("variable", "function") if is_type else ("interface", "type")
+    return [it for it in values if not (isinstance(it, Entity) and it.declaration.kind in unwanted)] or values
+
+
+def _operated(operation: Operation, step: str) -> list[Value]:
+    many, name = operation.many, operation.name
+    if step == f"{facts.PARAMETER}0" and name in _VISIT:
+        return list(many.values) if operation.is_callback else [Operation(many, name, is_callback=True)]
+    if step == facts.CALL and name in _GIVE_ONE:
+        return list(many.values)
+    return [Many(many.values, False)] if step == facts.CALL and name in _GIVE_ALL else _UNKNOWN
 
 
 def _in_effect(bindings: list[Binding], position: int) -> list[Binding]:

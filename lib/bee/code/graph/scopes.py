@@ -1,6 +1,7 @@
 """The scopes of one file, and the names that each binds.
 
-The query's captures: `@scope` and `@block` open one. `@bind` and `@parameter` are patterns that bind, to a
+The query's captures: `@scope` and `@block` open one, and `@shape` one whose names are members, as a `@shorthand` is.
+ `@bind` and `@parameter` are patterns that bind, to a
 `@type`, a `@value`, what is `@entered` or one of the `@elements`, and take effect after `@whole`. `@attribute`
 binds a member of the type around, `@assigned` gives a known name another value, and `@outer` leaves a name to
 the scopes outside. `@returns` is a function's type and `@result` a value that it gives. `@receiver`, `@generic`,
@@ -13,7 +14,7 @@ from bisect import bisect_right
 from typing import TYPE_CHECKING
 
 from bee.code.declarations import CALLABLES, TYPES, VARIABLES, Located
-from bee.code.graph.expressions import expression_of, parts_of, type_of, written_type
+from bee.code.graph.expressions import expected_of, expression_of, parts_of, type_of, written_type
 from bee.code.graph.facts import (
     BASES,
     CALL,
@@ -24,6 +25,7 @@ from bee.code.graph.facts import (
     IMPORT,
     INDEX,
     OPAQUE,
+    PARAMETER,
     RESULT,
     THIS,
     TYPE,
@@ -43,6 +45,10 @@ if TYPE_CHECKING:
 
 _Captures = dict[str, list["Node"]]
 _MEMBER_KINDS = ("method", "constructor", "property", "field")
+# In place of the index of a declaration.
+_OPENERS = {"scope": -1, "block": -2, "shape": -3}
+_KINDS: dict[int, ScopeKind] = {-1: "lambda", -2: "block", -3: "shape"}
+_END = -4
 _WORTH = {"value": 1, "import": 2, "type": 3}
 _MANY = 1 << 16
 
@@ -95,22 +101,24 @@ class Scopes:
     def _open_scopes(self, matches: list[_Captures]) -> None:
         spans = [(it.start, -it.end, 0, index) for index, it in enumerate(self._located)]
         for captures in matches:
-            if nodes := captures.get("scope") or captures.get("block"):
-                spans.append((nodes[0].start_byte, -nodes[0].end_byte, 1, -1 if "scope" in captures else -2))
+            if role := next((it for it in _OPENERS if it in captures), None):
+                spans.append((captures[role][0].start_byte, -captures[role][0].end_byte, 1, _OPENERS[role]))
         around = [(len(self._code) + 1, 0)]
-        for start, negative_end, _, index in [*sorted(spans), (len(self._code), 0, 0, -3)]:
+        for start, negative_end, _, index in [*sorted(spans), (len(self._code), 0, 0, _END)]:
             while around[-1][0] <= start or (index >= 0 and self._is_sibling(around[-1][1], index)):
                 self._mark(min(around.pop()[0], start), around[-1][1])
             parent = around[-1][1]
-            if index == -3 or (index < 0 and self._is_body(parent, -negative_end)):
+            if index == _END or (index < 0 and index != _OPENERS["shape"] and self._is_body(parent, -negative_end)):
                 continue
-            kind: ScopeKind = "declaration" if index >= 0 else "lambda" if index == -1 else "block"
+            kind: ScopeKind = "declaration" if index >= 0 else _KINDS[index]
             self._scopes.append(Scope(kind, parent, index if index >= 0 else self._scopes[parent].declaration, {}))
             scope = len(self._scopes) - 1
             body = self._located[index].node.child_by_field_name("body") if index >= 0 else None
             self._bodies.append(body.start_byte if body and self._family == "python" else 0)
             if index >= 0:
                 self.facts.scope_of[index] = scope
+            elif kind == "shape":
+                self.facts.shapes[str(start)] = scope
             self._mark(start, scope)
             around.append((-negative_end, scope))
 
@@ -149,8 +157,9 @@ class Scopes:
             own.is_property = bool(
                 re.search(rb"(?m)^\s*@[\w.]*property\s*$", self._code[it.start : it.node.start_byte])
             )
+        own.is_arrow = it.node.type == "pair" and it.node.named_children[-1].type == "arrow_function"
         around = self._kind_of(own.parent)
-        is_loose_member = declaration.kind in _MEMBER_KINDS and around not in TYPES and around not in VARIABLES
+        is_loose_member = declaration.kind in _MEMBER_KINDS and around not in (*TYPES, *VARIABLES, "shape")
         if declaration.owner or is_loose_member or declaration.kind == "impl":
             return
         if declaration.kind == "namespace" and (
@@ -175,7 +184,7 @@ class Scopes:
             self.statements.append(captures["package"][0].byte_range)
             return
         role = next((key for key in captures if key not in ("type", "value", "object") and key[0] != "_"), "scope")
-        if role in ("scope", "block"):
+        if role in _OPENERS:
             return
         node = captures[role][0]
         position = node.start_byte
@@ -188,21 +197,26 @@ class Scopes:
             self._outer.add((scope, text_of(node)))
         elif role == "generic":
             self.binders.add(position)
-            self._add(scope, text_of(node), Binding("generic"))
+            bound = type_of(captures["type"][0]) if "type" in captures else (OPAQUE,)
+            self._add(scope, text_of(node), Binding("generic", bound, scope, position))
+        elif role == "shorthand":
+            self._add(scope, text_of(node), Binding("import", (text_of(node),), self._scopes[scope].parent, position))
         elif role == "receiver":
             self._bind_receiver(node, scope)
         elif role == "base":
             base = type_of(node)
+            scope = self._scopes[scope].parent if str(position) in self.facts.shapes else scope
             # Where a class is a value like any other, a base may be a variable.
             base = base[1:] if base[0] == TYPE and self._family in ("python", "javascript") else base
             self._add(scope, BASES, Binding("type", base, self._scopes[scope].parent, position))
         elif role == "returns":
+            scope = self._scopes[scope].parent if str(position) in self.facts.shapes else scope
             self._add(scope, RESULT, Binding("type", type_of(node), self.seen_from(scope, position), position))
         elif role == "result":
             holder = scope
-            while self._scopes[holder].kind == "block":
+            while self._scopes[holder].kind in ("block", "shape"):
                 holder = self._scopes[holder].parent
-            if self._scopes[holder].kind == "declaration":
+            if self._scopes[holder].kind == "declaration" and self._kind_of(holder) not in VARIABLES:
                 self._add(holder, RESULT, Binding("value", expression_of(node), scope, position))
 
     def _binding(self, captures: _Captures, scope: int, position: int) -> Binding:
@@ -223,6 +237,8 @@ class Scopes:
         position = pattern.start_byte
         scope = self.innermost(position)
         binding = self._binding(captures, scope, position)
+        if "parameter" in captures and self._family == "javascript":
+            self._take_parameter(pattern, scope, binding, "type" in captures)
         if "parameter" not in captures and self._family in ("go", "rust"):
             binding.visible = max(nodes[0].end_byte for nodes in captures.values())
         if self._family in ("csharp", "java"):
@@ -246,6 +262,20 @@ class Scopes:
                 if part.kind == "import":
                     self.links.append(Link(None, part.value, name, part.value[1]))
             self._bind(name, scope, part)
+
+    def _take_parameter(self, pattern: "Node", scope: int, binding: Binding, is_typed: bool) -> None:
+        """A typed parameter gives its type to the callback that is passed for it, and so to the parameters of that."""
+        parameter = pattern.parent if pattern.parent and pattern.parent.type.endswith("_parameter") else pattern
+        holder, place = parameter.parent, 0
+        if holder and holder.type == "formal_parameters":
+            others = [it for it in parts_of(holder) if it.child_count == 0 or it.children[0].type != "this"]
+            holder, place = holder.parent, others.index(parameter) if parameter in others else -1
+        elif holder is None or holder.type != "arrow_function":
+            return
+        if is_typed:
+            self._add(scope, THIS if place < 0 else f"{PARAMETER}{place}", binding)
+        elif holder and pattern.type != "rest_pattern" and (expected := expected_of(holder))[0] != OPAQUE:
+            binding.value, binding.scope = (*expected, f"{PARAMETER}{place}"), self._scopes[scope].parent
 
     def _bind(self, node: "Node", scope: int, binding: Binding) -> None:
         position, name = node.start_byte, text_of(node)

@@ -36,7 +36,7 @@ UNNAMED_IMPORT = "."
 # Precedes, among the used names, each import of JavaScript that is no relative path.
 _BARE_IMPORT = "@from "
 # Counts the changes to what is made of a file.
-_REVISION = 2
+_REVISION = 3
 
 _facts = msgspec.msgpack.Decoder(Facts)
 _uses_by_name = msgspec.msgpack.Decoder(dict[str, Raw])

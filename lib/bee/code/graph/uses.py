@@ -198,7 +198,7 @@ class _Uses:
         known = self._locals.get((start, name))
         if known is None:
             scopes, scope = self._scopes.facts.scopes, start
-            while scope > 0 and name not in scopes[scope].names:
+            while scope > 0 and (name not in scopes[scope].names or scopes[scope].kind == "shape"):
                 scope = scopes[scope].parent
             holder = scopes[scope]
             # A member may be inherited, and a name that is not bound yet may mean another.

@@ -4,7 +4,7 @@ from enum import Enum
 
 from msgspec import Struct
 
-from bee.code.graph.facts import Binding
+from bee.code.graph.facts import Binding, Scope
 from bee.code.graph.modules import Found, Module
 from bee.code.graph.project import Entity, File
 
@@ -30,6 +30,25 @@ class Many(Struct, frozen=True):
     is_mapping: bool
 
 
+class Operation(Struct, frozen=True):
+    """A method of a JavaScript array, set or map or, if `is_callback`, the function that it is given."""
+
+    many: Many
+    name: str
+    is_callback: bool = False
+
+
+class Shape(Struct, frozen=True):
+    """An object, or a type of object or function, that has no name."""
+
+    file: File
+    index: int
+
+    @property
+    def scope(self) -> Scope:
+        return self.file.scopes[self.index]
+
+
 class Beyond(Struct, frozen=True):
     """What `super` means in this type."""
 
@@ -37,7 +56,7 @@ class Beyond(Struct, frozen=True):
 
 
 # A type stands for its instances too: members are looked up alike in both.
-Value = Entity | Module | Variable | Many | Beyond | Outside
+Value = Entity | Module | Variable | Many | Operation | Shape | Beyond | Outside
 
 
 def module_value(found: Found) -> Value:

@@ -58,6 +58,9 @@
 
 ;;; bindings
 [(arrow_function) (function_expression) (generator_function)] @scope
+[(return_statement (object) @shape) (arrow_function body: (parenthesized_expression (object) @shape))]
+(return_statement (object (shorthand_property_identifier) @shorthand))
+(arrow_function body: (expression) @result)
 [(statement_block) (for_statement) (for_in_statement) (catch_clause)] @block
 [(import_statement) (export_statement)] @import
 (call_expression function: [(import) (identifier)] @_loader arguments: (arguments . (string))
