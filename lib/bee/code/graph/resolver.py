@@ -185,7 +185,10 @@ class Resolver:
         if isinstance(value, Entity) and value.declaration.kind == "class":
             return [it for it in self.members.declared_in(value, facts.CONSTRUCTOR) if isinstance(it, Entity)]
         if isinstance(value, Entity) and value.declaration.kind in TYPES:
-            return [it for it in self.members.lineage(value) if isinstance(it, Shape)]
+            shapes = (it for it in self.members.lineage(value) if isinstance(it, Shape))
+            return [it for shape in shapes for it in self._signatures(shape)]
+        if isinstance(value, Shape) and facts.BASES in value.scope.names:
+            return [it for it in self.bound_values(value.file, value.scope.names[facts.BASES]) if isinstance(it, Shape)]
         return [value] if isinstance(value, Entity | Shape) else []
 
     def _parameter(self, function: Value, key: str) -> list[Value]:

@@ -27,7 +27,7 @@
 (extends_type_clause type: (_) @base)
 (type_alias_declaration value: [(type_identifier) (generic_type) (nested_type_identifier) (function_type) (object_type)] @base)
 (type_alias_declaration value: [(intersection_type (_) @base) (intersection_type (intersection_type (_) @base))])
-(interface_body (call_signature) @base)
+[(interface_body (call_signature) @base) (object_type (call_signature) @base)]
 (function_declaration return_type: (_) @returns)
 (function_signature return_type: (_) @returns)
 (method_definition return_type: (_) @returns)
