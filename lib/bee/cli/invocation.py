@@ -1,4 +1,4 @@
-"""The one way from a command's words to its items, for a command line, a tool call and a hook alike."""
+"""The one way from a command's words to its items, for a command line and a tool call alike."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence

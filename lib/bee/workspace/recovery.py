@@ -30,7 +30,8 @@ def one_writer() -> Iterator[str | None]:
     with ExitStack() as stack:
         with suppress(OSError, sqlite3.Error):
             # It waits in short spells, since no signal is heard meanwhile.
-            lock = stack.enter_context(closing(sqlite3.connect(os.path.join(cache_folder("locks"), "edits"), 0.2)))
+            path = os.path.join(cache_folder("locks"), "edits")
+            lock = stack.enter_context(closing(sqlite3.connect(path, timeout=0.2)))
             while folder is None:
                 try:
                     lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
