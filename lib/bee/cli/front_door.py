@@ -26,6 +26,13 @@ LONG_SPELLINGS = {
 }
 SHELLS = ("bash", "zsh")
 HEADLINE = "Fit what tools print into a budget, without hiding a failure"
+_FIRST_STEPS = {
+    "bee setup claude": "condense a coding agent's shell output",
+    "make 2>&1 | bee log": "every distinct failure in what a tool printed",
+    "bee exec -- pytest": "run a command within a budget, and keep its verdict",
+    "bee recall ID": "bring back what was cut",
+    "bee compare OLD NEW": "what is new, fixed and known between two runs",
+}
 _PURPOSES: dict[Purpose, str] = {
     "reports": "Read reports",
     "streams": "Cut, recall and show streams",
@@ -43,7 +50,8 @@ nothing unless asked. `bee NAME --help` gives a command's options."""
 
 def help_sections() -> dict[str, str]:
     commands = {name: load_command(name) for name in command_names()}
-    sections = {
+    sections = {"Start here": "\n".join(f"  {call:<22}{does}" for call, does in _FIRST_STEPS.items())}
+    sections |= {
         title: "\n".join(f"  {name:<10}{it.headline}" for name, it in commands.items() if it.purpose == purpose)
         for purpose, title in _PURPOSES.items()
     }
