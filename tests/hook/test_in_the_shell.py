@@ -62,6 +62,9 @@ def test_a_run_is_condensed_with_its_exit_code(shell, client, command, monkeypat
         "echo a\nno-such-program\necho $LINENO $#",
         r"printf 'no end\0\r'; exit 255",
         "ls /proc/self/fd",
+        "echo early; sleep 0.4; printf late",
+        "printf 'é\\1\\177\\\\ %%s \\n\\n'",
+        *(f"head -c {size} run.log" for size in range(3962, 4003, 4)),
         "echo a; echo b > /dev/stderr",
         "cat <<'END'\n$a \\\nEND",
         "read line; echo $?",
@@ -158,3 +161,10 @@ def test_bee_hook_answers_events_and_shows_output(bee):
     assert bee("hook", "codex", stdin="{}").exit_code == bee("hook", "codex", stdin="text").exit_code == 5
     assert bee("hook", "claude", "--command", "make", stdin=b"\xff").raw == b"\xff"
     assert bee("hook", "claude", "--command", "make", "--exit-code", 2, stdin=RUN).stdout.endswith("exited 2\n")
+
+
+@every_shell
+@pytest.mark.parametrize("first", [0, 1])
+def test_the_relay_passes_every_byte(shell, first):
+    data = bytes(range(first, 256)) + b"\xe2\x82\n\xc3"
+    assert spawn(shell, "-c", for_codex(f"cat {write('bytes', data)}")).raw == data

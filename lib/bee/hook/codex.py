@@ -42,7 +42,8 @@ def _asks_to_leave_the_sandbox(event: "dict[str, Any]") -> bool:
     )
 
 
-def relay(marker: str, command: str) -> None:
+def relay(marker: str, command: str, start: str, has_nul: str) -> None:
+    """The shell has read the `start` of the output, and perhaps a NUL after it."""
     from bee.hook.relay import Relay
 
-    Relay(command, f"{marker}: exit ".encode()).run()
+    Relay(command, f"{marker}: exit ".encode()).run(os.fsencode(start) + b"\0" * bool(has_nul))

@@ -33,12 +33,14 @@ def _module_of(client: str) -> "Any":
 
 
 class _JsonSettings:
-    strict, object_hook, object_pairs_hook = True, None, None
-    parse_float, parse_int, parse_constant = float, int, float
+    strict, parse_float, parse_int, parse_constant = True, float, int, float
+
+    def __getattr__(self, _hook: str) -> None:
+        """Which hooks there are depends on the version of Python."""
 
 
 def parsed(text: str) -> "Any":
-    return make_scanner(_JsonSettings)(text.lstrip(), 0)[0]  # type: ignore[arg-type]
+    return make_scanner(_JsonSettings())(text.lstrip(), 0)[0]  # type: ignore[arg-type]
 
 
 def quoted(*words: str) -> str:

@@ -28,35 +28,37 @@ class Relay:
         self._ends_a_line = True
         self._held_since = self._last_read = 0.0
 
-    def run(self) -> None:
+    def run(self, start: bytes) -> None:
         try:
+            self._take(start)
             exit_code, later = self._follow()
             self._finish(exit_code)
         finally:
             self._show(len(self._output))
         self._write(later)
-        # What is left in the background keeps its way to Codex, and nobody waits for it.
-        if exit_code is not None and not _has_ended() and not os.fork():
-            os.execvp("cat", ["cat"])
 
     def _follow(self) -> tuple[int | None, bytes]:
         """Up to the command's end: its exit code, and what came after it."""
         while True:
             wait = self._due() - time.monotonic() if self._shown < len(self._output) else None
-            if wait is not None and wait <= 0:
-                self._show_meanwhile()
-            elif select.select([0], [], [], wait)[0]:
+            # What has arrived goes first, for it may be the rest of the marker.
+            if select.select([0], [], [], None if wait is None else max(wait, 0))[0]:
                 if not (data := os.read(0, 1 << 20)):
                     return None, b""
-                self._last_read = time.monotonic()
-                if self._shown == len(self._output):
-                    self._held_since = self._last_read
-                self._output += data
-                # The marker is one short write, which a read that empties the pipe cannot split.
-                if (end := self._output.find(self._marker, len(self._output) - len(data))) >= 0:
-                    code, _, later = self._output[end + len(self._marker) :].partition(b"\n")
+                self._take(data)
+                # It is one short write, so only the shell's first read can have split it.
+                if (end := self._output.find(self._marker, -len(data) - len(self._marker) - 3)) >= 0:
+                    code, _, later = self._output[end + len(self._marker) :].partition(b"\0")
                     del self._output[end:]
                     return int(code), bytes(later)
+            if wait is not None and wait <= 0:
+                self._show_meanwhile()
+
+    def _take(self, data: bytes) -> None:
+        self._last_read = time.monotonic()
+        if self._shown == len(self._output):
+            self._held_since = self._last_read
+        self._output += data
 
     def _due(self) -> float:
         if len(self._output) > _MOST_HELD_BYTES:
@@ -125,10 +127,3 @@ class Relay:
             self._sent, self._ends_a_line = self._sent + len(data), data.endswith(b"\n")
             with open(1, "wb", closefd=False) as output:
                 output.write(data)
-
-
-def _has_ended() -> bool:
-    """Whether all writers have closed the pipe, and it is empty. The marker's own is about to."""
-    watch = select.poll()
-    watch.register(0, select.POLLIN)
-    return watch.poll(2) == [(0, select.POLLHUP)]
