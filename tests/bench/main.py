@@ -1,6 +1,7 @@
 """`make bench`: one table of Bee beside its peers.
 
-Each bench_SUBJECT.py here has `rows(bench)`, which makes its inputs and yields Rows.
+Each bench_SUBJECT.py here has `rows(bench)`, which makes its inputs and yields Rows, or `table(bench)`, which yields
+the lines of a table of its own, or both.
 """
 
 import argparse
@@ -51,13 +52,22 @@ def main():
         for scale in options.scale or (1, 10):
             bench = Bench(subject, scale)
             try:
-                for row in importlib.import_module(f"bench_{subject}").rows(bench):
+                for row in getattr(importlib.import_module(f"bench_{subject}"), "rows", lambda _: ())(bench):
                     print(f"| {' | '.join(cells(row, scale))} |", flush=True)
             except MissingPeer as error:
                 complete = False
                 print(f"| {subject} | {scale}× | not measured | {error} | | |", flush=True)
             finally:
                 shutil.rmtree(bench.folder)
+    for subject in options.subjects or SUBJECTS:
+        if table := getattr(importlib.import_module(f"bench_{subject}"), "table", None):
+            try:
+                print()
+                for line in table(Bench(subject, 1)):
+                    print(line, flush=True)
+            except MissingPeer as error:
+                complete = False
+                print(f"{subject} was not measured: {error}")
     return 0 if complete else 1
 
 

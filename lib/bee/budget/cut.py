@@ -10,6 +10,7 @@ from bee.budget.offers import Lane, Pool, RecordOffer
 from bee.budget.passages import LineOffer, TextLane
 from bee.budget.plan import Lanes, Plan
 from bee.budget.stream_text import StreamText
+from bee.budget.turns import FilePool, listed_within, standing_of
 from bee.state.cuts import ID_LENGTH, SavedCut, StreamSaver
 from bee.stream.entries import Entry, TextChunk, entry_of, revised
 from bee.stream.forms import Form, TextForm
@@ -72,7 +73,10 @@ class Cut:
         key = len(self._summaries), self._rank(entry)
         if key not in self._pools:
             may_shorten = not (entry.minor or self._paging)
-            self._pools[key] = Pool(self._form, self._budget, self._limit, may_shorten)
+            if may_shorten and self._budget and standing_of(entry):
+                self._pools[key] = FilePool(self._form, self._budget)
+            else:
+                self._pools[key] = Pool(self._form, self._budget, self._limit, may_shorten)
         self._pools[key].add(position, entry)
 
     def _rank(self, entry: Entry) -> int:
@@ -123,6 +127,8 @@ class Cut:
     def _fit(self, budget: int) -> Choice:
         for text in self._texts.values():
             text.flush()
+        for pool in self._file_pools():
+            pool.end_file()
         if self._might_all_fit():
             self._lay_out_text(budget)
             if self._size(everything := self._select(None), budget) <= budget:
@@ -245,10 +251,22 @@ class Cut:
         shortened = choice.shortened + still_shortened
         by_type = dict(sorted(omitted.items()))
         receipt = Receipt(budget, len(choice.placed), omitted.total(), by_type, shortened, recall, lines or UNSET)
+        receipt.omitted_files = self._omitted_files(choice) or UNSET
         *summaries, (_, last) = self._summaries
         placed = choice.placed + [((position, 0), entry) for position, entry in summaries]
         entries = [entry for _, entry in sorted(placed, key=lambda pair: pair[0])]
         return [*entries, revised(last, last.fields() | {"output": msgspec.to_builtins(receipt)})]
+
+    def _file_pools(self) -> list[FilePool]:
+        return [pool for pool in self._pools.values() if isinstance(pool, FilePool)]
+
+    def _omitted_files(self, choice: Choice) -> dict[str, int]:
+        files: Counter[str] = Counter()
+        for pool in self._file_pools():
+            files.update(pool.files_without({it.path for _, entry in choice.placed if (it := standing_of(entry))}))
+        for earlier in self._earlier:
+            files.update(earlier.omitted_files or {})
+        return dict(files) if self._budget is None else listed_within(self._budget, files)
 
 
 def _terse(entry: Entry) -> Entry:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from bee.budget.output import Bounds, Output
-from bee.code.records import COLUMNS, Relation, Symbol
+from bee.code.records import COLUMNS, AffectedTest, Relation, Symbol
 from bee.stream.entries import Item, encode
 from bee.stream.forms import Form
 from bee.stream.records import Fields
@@ -44,7 +44,7 @@ class GraphLayout:
     def within_tokens(self, answer: Iterable[Item], tokens: int | None, *, save: bool) -> Iterator[Item]:
         """The answer with as many of its first records as fit the tokens. The rest is a cut like any other."""
         items = list(answer)
-        records = [item for item in items if isinstance(item, Relation | Symbol)]
+        records = [item for item in items if isinstance(item, Relation | Symbol | AffectedTest)]
         self._produced.update(record.path for record in records)
         sizes = accumulate(units(encode(record).decode()) + 1 for record in records)
         fitting = len(records) if tokens is None else sum(size <= tokens * _TOKEN_UNITS for size in sizes)
@@ -57,7 +57,7 @@ class GraphLayout:
         yield from cut.printed
 
     def __call__(self, document: Fields) -> Fields:
-        printed = document["relations"] + document["symbols"]
+        printed = document["relations"] + document["symbols"] + document["affected"]
         uncut: Fields = {"budget": None, "returnedItems": len(printed), "omittedItems": 0, "omittedByType": {}}
         receipt = document["output"] or uncut | {"shortenedItems": 0, "recall": None}
         omitted = self._produced - Counter(record["path"] for record in printed)

@@ -5,7 +5,8 @@ from typing import Literal
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
-from bee.stream.records import Count, Fields, LineNumber, Record, Source
+from bee.code.roles import rank_of
+from bee.stream.records import Count, Fields, LineNumber, Record, Source, Standing
 from bee.stream.summary import Summary
 from bee.stream.units import counted
 
@@ -19,6 +20,11 @@ Freshness = Literal["fresh", "stale"]
 
 COLUMNS = ("id", "kind", "name", "path", "line", "endLine", "signature", "parent")
 _SIGNATURE = COLUMNS.index("signature")
+
+
+def _standing(path: str, kind: SymbolKind, name: str) -> Standing:
+    """A public type or function says most of its file."""
+    return Standing(path, rank_of(path), (kind in ("variable", "constant", "namespace")) + name.startswith("_"))
 
 
 class Symbol(Record, tag="symbol"):
@@ -41,6 +47,9 @@ class Symbol(Record, tag="symbol"):
     def describe(self) -> str:
         return self.signature or f"{self.kind} {self.name}"
 
+    def standing(self) -> Standing:
+        return _standing(self.path, self.kind, self.name)
+
     def as_text(self, previous: Record | None) -> str:
         lines = f"{self.line}-{self.end_line}" if self.end_line > self.line else str(self.line)
         if self.minor and isinstance(previous, Symbol) and previous.path == self.path:
@@ -58,6 +67,10 @@ class SymbolRow(Record, tag="symbol-row"):
 
     def describe(self) -> str:
         return "\t".join("" if value is None else str(value) for value in self.values).rstrip()
+
+    def standing(self) -> Standing:
+        _, kind, name, path, *_ = self.values
+        return _standing(path, kind, name)
 
     @classmethod
     def by_name(cls, fields: Fields) -> Fields:
@@ -104,6 +117,31 @@ class Relation(Record, tag="relation"):
         return f"{said}\n    {self.text}" if self.text else said
 
 
+class AffectedTest(Record, tag="affected"):
+    """A test that can reach a change, `via` these declarations and files, of which the last is changed.
+
+    It is `guessed` if no path is resolved all the way. A test that has no `via` is itself changed.
+    """
+
+    name: str
+    path: str
+    line: LineNumber
+    end_line: LineNumber
+    via: list[str] = []
+    guessed: bool = False
+
+    plural = "affected"
+    dispensable = ("via",)
+
+    def describe(self) -> str:
+        if not self.via:
+            return self.name if "via" in self.shortened else f"{self.name} is changed"
+        return f"{self.name} {'may reach' if self.guessed else 'reaches'} {' > '.join(self.via)}"
+
+    def shortening_note(self) -> str:
+        return ""
+
+
 class OutlineCounts(Struct, rename="camel"):
     files: Count = 0
     symbols: Count = 0
@@ -132,7 +170,10 @@ class OutlineSummary(Summary):
 
 
 class GraphCounts(Struct, rename="camel"):
-    """`changed` files differed from the stored graph when the command began. A query adds its relations."""
+    """`changed` files differed from the stored graph when the command began. A query adds its relations.
+
+    `affected` adds how many of the project's `tests` are.
+    """
 
     files: Count = 0
     symbols: Count = 0
@@ -141,6 +182,8 @@ class GraphCounts(Struct, rename="camel"):
     resolved: Count | UnsetType = UNSET
     name_only: Count | UnsetType = UNSET
     external: Count | UnsetType = UNSET
+    tests: Count | UnsetType = UNSET
+    affected: Count | UnsetType = UNSET
 
 
 class GraphSummary(Summary):
@@ -151,12 +194,15 @@ class GraphSummary(Summary):
     freshness: Freshness | None = None
     target: str | None = None
 
-    records = (Relation, Symbol)
+    records = (Relation, Symbol, AffectedTest)
 
     def describe(self) -> str:
         counts = self.counts
         if self.freshness is None:
             return "no graph"
+        if counts.tests is not UNSET:
+            doubt = "" if self.status == "complete" else "; cannot tell which others, so run them all"
+            return f"{counts.affected} of {counted(counts.tests, 'test')} can reach the change{doubt}"
         if counts.relations is UNSET:
             size = f"{counted(counts.symbols, 'symbol')} in {counted(counts.files, 'file')}"
             return f"{size}, {counts.changed} changed; {self.freshness}"

@@ -19,10 +19,15 @@ def _run(run: Run) -> Iterable[Item]:
         run.use_layout(layout)
     if options.action in ("build", "status"):
         return build_graph(context) if options.action == "build" else graph_status(context)
-    brief = options.brief or (options.long_spelling and options.compact)
-    items = query_graph(
-        context, options.action, options.target, depth=options.depth, brief=brief, refresh=not options.no_refresh
-    )
+    if options.action == "affected":
+        from bee.impact.affected import affected_tests
+
+        items = affected_tests(context, options.diff)
+    else:
+        brief = options.brief or (options.long_spelling and options.compact)
+        items = query_graph(
+            context, options.action, options.target, depth=options.depth, brief=brief, refresh=not options.no_refresh
+        )
     return layout.within_tokens(items, options.tokens, save=not options.no_save) if options.long_spelling else items
 
 
@@ -66,7 +71,7 @@ of three characters.""",
     exits={
         0: "the question was answered, perhaps with no relations",
         4: "invalid usage, an ambiguous target, or a budget too small",
-        5: "no such target, or a file that could hold an answer cannot be parsed",
+        5: "no such target, or what Bee cannot parse or see may hold an answer",
     },
     actions=(
         _query("callers", "the calls of a function or type", _SYMBOL),
@@ -74,6 +79,11 @@ of three characters.""",
         _query("references", "every use of a declaration", _SYMBOL),
         _query("imports", "what a file imports", "a file, or a module's name"),
         _query("importers", "the imports of a file, module or symbol", "a file, a module's name or a symbol"),
+        Action(
+            "affected",
+            "the tests that a change can reach",
+            (Flag("--diff", "the change, or - (default: the working tree against HEAD)", "FILE"),),
+        ),
         Action("build", "build the graph, or refresh it"),
         Action("status", "say whether the graph is fresh, and change nothing"),
     ),

@@ -24,7 +24,7 @@ Reads source files of the languages that --language lists, as they are
 now, and writes nothing. Folders honour .gitignore. An id, such as
 src/Cart.cs#Shop.Cart.Add(int), survives edits elsewhere in the file; bee-pack
 and bee-graph take it. Members are minor, so under a budget every file's
-top-level names outlive any file's members.
+top-level names outlive any file's members. Whole files go last, and are named.
 
 Long spelling: bee graph outline FILE, with a budget of 12,000.""",
     examples=("bee-outline src --as text --budget 8000", "bee graph outline src/cart.py --compact --json"),

@@ -201,6 +201,10 @@ def _cut_note(receipt: Receipt, way_on: str) -> str:
         if kind != "input"
     ]
     parts = [f"left out {', '.join(omitted)}"] if omitted else []
+    if files := receipt.omitted_files:
+        named = (path if path[-1] not in "/*" else f"{count} in {path}" for path, count in files.items() if path != "*")
+        others = [counted(files["*"], "other file" if len(files) > 1 else "file")] if "*" in files else []
+        parts.append(f"nothing of {', '.join([*named, *others])}")
     parts += [f"shortened {receipt.shortened_items}"] if receipt.shortened_items else []
     parts.append(f"{way_on}bee-recall {receipt.recall} --omitted" if receipt.recall else "not saved")
     return "cut: " + "; ".join(parts)

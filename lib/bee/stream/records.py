@@ -1,6 +1,6 @@
 """What a record is, and the records that belong to no one subject."""
 
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 import msgspec
 from msgspec import Meta, Struct
@@ -14,6 +14,14 @@ Fields = dict[str, Any]
 
 # No budget shortens a value below this many units.
 USEFUL_START = 100
+
+
+class Standing(NamedTuple):
+    """Where a record stands among those that list what files hold. The lower ranks come first."""
+
+    path: str
+    rank_of_file: int
+    rank_in_file: int
 
 
 class Record(Struct, tag_field="type", rename="camel", omit_defaults=True, kw_only=True):
@@ -54,6 +62,10 @@ class Record(Struct, tag_field="type", rename="camel", omit_defaults=True, kw_on
     def caption(self) -> str:
         """What stays in sight when a report folds away all but the first line."""
         return ""
+
+    def standing(self) -> Standing | None:
+        """If it has one, a budget gives every file a record before any gets a second."""
+        return None
 
     def place(self) -> str:
         path, line = getattr(self, "path", None), getattr(self, "line", None)

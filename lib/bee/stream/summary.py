@@ -30,6 +30,7 @@ class Receipt(Struct, rename="camel"):
     shortened_items: Count
     recall: str | None
     omitted_lines: Count | UnsetType = UNSET
+    omitted_files: dict[str, Count] | UnsetType = UNSET
 
 
 class Check(Struct, omit_defaults=True):

@@ -30,7 +30,7 @@ _RANKS = {"resolved": 0, "name-only": 1, "external": 2}
 def build_graph(context: Context) -> Iterator[Record | Summary]:
     """Parse the files that changed since the last time, or all of them."""
     with open_store(context, to_keep=True) as store:
-        summary = _brought_up_to_date(context, store, refresh=True)
+        summary = brought_up_to_date(context, store, refresh=True)
         for issue in store.problems().values():
             context.issue(issue.code, issue.message, issue.path, issue.line)
     yield from context.finish(summary)
@@ -41,7 +41,7 @@ def graph_status(context: Context) -> Iterator[Record | Summary]:
     summary = GraphSummary(freshness="stale")
     if has_graph(context):
         with open_store(context) as store:
-            summary = _brought_up_to_date(context, store, refresh=False)
+            summary = brought_up_to_date(context, store, refresh=False)
             for issue in store.problems().values():
                 context.warn(issue.code, issue.message, issue.path, issue.line)
     else:
@@ -59,7 +59,7 @@ def query_graph(
         raise BeeError("no-graph", "there is no graph yet; run bee-graph build, or leave out --no-refresh")
     records: list[Relation] | list[Symbol] = []
     with open_store(context) as store:
-        summary = _brought_up_to_date(context, store, refresh)
+        summary = brought_up_to_date(context, store, refresh)
         project = Project(context.root, store)
         relations = Relations(Resolver(project))
         starts = _starts(context, project, question, target)
@@ -82,7 +82,7 @@ def query_graph(
     yield from context.finish(summary)
 
 
-def _brought_up_to_date(context: Context, store: Store, refresh: bool) -> GraphSummary:
+def brought_up_to_date(context: Context, store: Store, refresh: bool) -> GraphSummary:
     changes = store.changes()
     if refresh:
         store.refresh(changes)

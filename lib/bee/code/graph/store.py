@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from bee import __version__
+from bee.code.declarations import Declaration
 from bee.code.files import files_below, read_source
 from bee.code.graph.facts import GLOBAL_IMPORTS, Facts, Use
 from bee.code.languages import Language, language_of
@@ -38,6 +39,14 @@ _BARE_IMPORT = "@from "
 # Counts the changes to what is made of a file.
 _REVISION = 3
 
+
+class _Outline(Struct, array_like=True):
+    """The start of `Facts`."""
+
+    declarations: list[Declaration]
+
+
+_outline = msgspec.msgpack.Decoder(_Outline)
 _facts = msgspec.msgpack.Decoder(Facts)
 _uses_by_name = msgspec.msgpack.Decoder(dict[str, Raw])
 _uses = msgspec.msgpack.Decoder(list[Use])
@@ -204,6 +213,11 @@ class Store:
 
     def facts(self, path: str) -> Facts:
         return _facts.decode(self._column("facts", path))
+
+    def outlines(self) -> Iterator[tuple[str, list[Declaration], list[str]]]:
+        """Every file, with its declarations and the names that it uses."""
+        rows = self._database.execute("SELECT path, facts, names FROM facts JOIN used USING (path) ORDER BY path")
+        return ((os.fsdecode(path), _outline.decode(facts).declarations, names.split()) for path, facts, names in rows)
 
     def uses(self, path: str, name: str | None = None) -> list[Use]:
         """Of one name, or of all."""
