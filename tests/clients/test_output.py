@@ -28,7 +28,7 @@ def desk(client, folder):
     write(desk.project / "run.log", RUN)
     write(desk.project / "short.log", SHORT_RUN)
     # opencode can lose the end of what a command prints just before it exits.
-    write(desk.project / "tests.sh", 'cat "${1:-run.log}"; sleep 0.2; exit 2')
+    write(desk.project / "tests.sh", f'cat "${{1:-run.log}}"; sleep {0.5 * (client == "opencode")}; exit 2')
     return desk
 
 
@@ -60,7 +60,7 @@ def test_only_what_the_model_reads_of_a_long_run_changes(client, desk):
     write(desk.project / "start.sh", "sleep 600 > /dev/null 2>&1 & echo started")
     write(desk.project / "table.sh", "cat sub/table")
     as_they_are = {
-        r"printf 'é \t[31m\n\n'; echo error >&2; exit 3": ("é \t[31m\n\nerror", 3),
+        r"printf 'é \t[31m\n\n'; echo end; exit 3": ("é \t[31m\n\nend", 3),
         "cat short.log": (SHORT_RUN.strip(), 0),
         "sh table.sh": (numbered(9000).strip(), 0),
         "BEE_HOOK=off sh tests.sh short.log": (SHORT_RUN.strip(), 2),

@@ -19,7 +19,8 @@ def test_the_lines_that_a_client_passes_on(client, folder):
     for size, _ in cases:
         write(desk.project / str(size), numbered(size))
     # opencode can lose the end of what a command prints just before it exits.
-    results = desk.talk([f"cat {size}; sleep 0.2; exit {code}" for size, code in cases]).results
+    pause = 0.5 * (client == "opencode")
+    results = desk.talk([f"cat {size}; sleep {pause}; exit {code}" for size, code in cases]).results
     for (size, code), result in zip(cases, results, strict=True):
         output = numbered(size)
         cut = own_cut(output, code, client)

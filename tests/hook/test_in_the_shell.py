@@ -68,7 +68,7 @@ def test_a_run_is_condensed_with_its_exit_code(shell, client, command, monkeypat
         "echo a; echo b > /dev/stderr",
         "cat <<'END'\n$a \\\nEND",
         "read line; echo $?",
-        "(sleep 0.3; echo later) & echo first",
+        "echo first; (sleep 0.3; echo later) &",
         "yes | head -1 # a comment",
     ],
 )
@@ -168,3 +168,9 @@ def test_bee_hook_answers_events_and_shows_output(bee):
 def test_the_relay_passes_every_byte(shell, first):
     data = bytes(range(first, 256)) + b"\xe2\x82\n\xc3"
     assert spawn(shell, "-c", for_codex(f"cat {write('bytes', data)}")).raw == data
+
+
+@every_shell
+def test_the_command_hears_the_signals_that_the_relay_ignores(shell):
+    command = "grep SigIgn /proc/self/status; true"
+    assert printed(shell, for_codex(command)) == printed(shell, command)

@@ -9,7 +9,6 @@ __bee_script=${__bee_script#*"
 "}
 
 __bee_relay() {
-    trap '' INT TERM HUP
     LC_ALL=C __bee_start='' __bee_nul=''
     # A little output from a quick command needs no Python. Before bash 5.2, a timeout could lose what had been read.
     case ${BASH_VERSION-0} in [0-4]* | 5.[01].*) ;; *)
@@ -27,7 +26,7 @@ __bee_relay() {
 
 # The marker tells the relay the end, for a process in the background may keep the pipe open. Both sides of the pipe
 # outlast a signal to the group. It is one line, so that the command's line numbers start at 1.
-__bee_run='trap - RETURN 2>/dev/null; trap : INT TERM HUP; { trap : INT TERM HUP; (set --; eval "$__bee_script") 2>&9 9>&-; __bee_code=$?; printf "%s: exit %d\\0" "$__bee_marker" $__bee_code; exit $__bee_code; } 9>&1 2>/dev/null | __bee_relay 2>/dev/null; exit ${PIPESTATUS[0]-${pipestatus[1]}}'
+__bee_run='trap - RETURN 2>/dev/null; trap "" INT TERM HUP; { (trap - INT TERM HUP; set --; eval "$__bee_script") 2>&9 9>&-; __bee_code=$?; printf "%s: exit %d\\0" "$__bee_marker" $__bee_code; exit $__bee_code; } 9>&1 2>/dev/null | __bee_relay 2>/dev/null; exit ${PIPESTATUS[0]-${pipestatus[1]}}'
 
 # Run from here, bash would put this file's name and lines into the command's error messages.
 if [ -n "${BASH_VERSION-}" ]; then trap "$__bee_run" RETURN; else eval "$__bee_run"; fi

@@ -57,6 +57,9 @@ def check(context: Context, place: Place) -> Iterator[Item]:
         hook = hook_command(place.client) if place.client in EVENTS else quoted(*GATE, place.client)
         if not (works := passes_trial(place.client, hook, context.root)) and not steps:
             message = "a trial run came back uncondensed; see that bash is there, and that Bee is not in this project"
+            message += ". Codex's rules must be plain prefix_rule calls, none for seq or echo" * (
+                place.client == "codex"
+            )
             steps.append(SetupStep("trial-failed", message))
     yield from steps
     summary = SetupSummary(client=place.client, hook_works=works)
