@@ -12,7 +12,7 @@ from projects import PROJECTS, checkout
 from bee.code.languages import language_of
 from bee.code.syntax.parsing import parse
 
-NAMES = ("click", "jinja2", "zod", "cobra", "sqlparse", "fastify", "gin")
+NAMES = ("sqlparse", "fastify", "gin", "click", "zod", "cobra")
 BUDGETS = (4000, 16000)
 AIDER = "aider-chat==0.86.2"
 # aider aims within 15% of a size, so it gets several tries, and its longest map that fits counts.
@@ -27,7 +27,7 @@ files = [f"{root}/{it}" for it in files]
 tags = mapper.get_ranked_tags([], files, set(), set())
 mapper.get_ranked_tags = lambda *_, **__: tags
 for budget in map(int, sys.argv[1:]):
-    sizes = (budget * share // 100 for share in range(80, 116, 3))
+    sizes = (budget * share // 100 for share in range(85, 116, 5))
     tries = [mapper.get_ranked_tags_map_uncached([], files, size) or "" for size in sizes]
     maps.append(max((it for it in tries if len(it) <= budget), key=len, default=""))
 print(json.dumps(maps))
@@ -65,7 +65,7 @@ def _maps(bench, home, python):
 
 
 def table(bench):
-    ctags, python = bench.apt("ctags", "universal-ctags"), bench.pip(AIDER) / "python"
+    ctags, python = bench.apt("ctags", "universal-ctags"), bench.pip(AIDER, "aider") / "python"
     columns = " | ".join(f"{budget:,}: bee-map | aider | bee-outline" for budget in BUDGETS)
     yield f"| Project | Names | Tests | {columns} |\n|---|--:|---|{'--:|' * 3 * len(BUDGETS)}"
     for project in map(PROJECTS.get, NAMES):

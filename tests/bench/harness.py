@@ -80,9 +80,9 @@ class Bench:
             for timings in zip(*rounds, strict=True)
         ]
 
-    def pip(self, package):
+    def pip(self, package, environment="python"):
         """Install a Python peer apart from Bee, and return the folder of its programs and its `python`."""
-        home = BUILD / "peers" / "python"
+        home = BUILD / "peers" / environment
         if not home.exists():
             _install([sys.executable, "-m", "venv", home])
         _install([home / "bin" / "pip", "install", "--quiet", package])

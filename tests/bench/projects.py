@@ -53,7 +53,6 @@ PROJECTS = {
     it.name: it
     for it in (
         _python("click==8.1.8", "src/**/*.py"),
-        _python("jinja2==3.1.6", "src/**/*.py"),
         _python("sqlparse==0.5.3", "sqlparse/**/*.py"),
         _go("spf13", "cobra", "*.go"),
         _go("gorilla", "mux", "*.go"),
