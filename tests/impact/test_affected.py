@@ -185,6 +185,8 @@ def test_each_language_has_its_own_form_of_test(language):
         ({"tests/test_docs.py": "def test_it():\n    open('README.md')\n"}, "README.md", "due", "late", "cannot-tell"),
         ({"tests/run.bats": "@test x {}\n"}, "shop/labels.py", "* 2", "* 3", "cannot-tell"),
         ({"shop/__init__.py": "getattr(labels, input())()\n"}, "shop/labels.py", "* 2", "* 3", "cannot-tell"),
+        ({"vitest.config.js": "export default { a: 1 }\n"}, "vitest.config.js", "1", "2", "cannot-tell"),
+        ({"web.py": "@route\ndef index():\n    return 1\n"}, "web.py", "1", "2", "cannot-tell"),
         ({}, "shop/tax.py", "def gross(net):", "def gross(net:", "syntax-error"),
     ],
 )
@@ -194,6 +196,21 @@ def test_it_says_when_it_cannot_tell(more, path, old, new, code):
     result = affected()
     assert (result.exit_code, code in result.issue_codes) == (5, True)
     assert "run them all" in run("graph", "affected", "--as", "text").stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [("/a b/", "/a  b/", ["it"]), ("return /", "return\n/", ["it"]), ("(s)\n", "( s ) // it's so\n", [])],
+)
+def test_white_space_counts_where_it_has_a_meaning(old, new, expected):
+    commit(
+        {
+            "m.js": "export function has(s) {\n  return /a b/.test(s)\n}\n",
+            "m.test.js": "import { has } from './m.js'\ntest('it', () => has(''))\n",
+        }
+    )
+    edit("m.js", old, new)
+    assert names(affected()) == expected
 
 
 def test_a_project_without_tests_cannot_be_told():

@@ -1,16 +1,17 @@
 """The tests that a change can reach. Leaving one out is the worse mistake, so every guess counts."""
 
+import re
 from collections.abc import Iterator
 
 from bee.code.files import files_below
-from bee.code.graph.links import SURE, Links, Node, Part, Walk, strongest
-from bee.code.graph.project import Project
+from bee.code.graph.links import SURE, TOP, Links, Node, Part, Walk, strongest
+from bee.code.graph.project import Entity, Project
 from bee.code.graph.query import brought_up_to_date
 from bee.code.graph.store import open_store
 from bee.code.graph.suite import Case, Suite
 from bee.code.languages import language_of
 from bee.code.records import AffectedTest
-from bee.code.roles import is_prose, role_of
+from bee.code.roles import is_named_as_test, is_prose, role_of
 from bee.impact.change import ChangedFile, read_change
 from bee.impact.edits import Edit, edits_of
 from bee.stream.context import Context
@@ -18,6 +19,9 @@ from bee.stream.records import Record
 from bee.stream.summary import Summary
 from bee.stream.units import counted
 
+_LOADED_BY_TOOLS = r"(?i)(?:config|setup|bootstrap|plugin|sitecustomize|build)[^/]*$|rc\.[cm]?js$|\.(?:kts|gemspec)$"
+_DECORATOR = r"(?m)^[-+]?\s*(?:@|#\[|\[[A-Z])"
+_INERT_DECORATOR = r"@(?:property|staticmethod|classmethod|dataclass|Override)\b|#\[(?:derive|inline|cfg|must_use)"
 _TEST_SCRIPTS = (".sh", ".bats", ".t", ".feature", ".robot", ".ps1")
 
 
@@ -116,15 +120,29 @@ class _Search:
         for edit in (it for it in edits if it.is_misplaced):
             self._cannot_tell("the file does not have the lines that the diff gives it", edit.path, edit.line)
         blind_spot = self._blind_spot()
-        unreached = [it for it in edits if reached.isdisjoint(it.targets()) and it.part and not _only_removes(it)]
+        unreached = [it for it in edits if reached.isdisjoint(it.targets())]
         for edit in unreached:
+            if is_named_as_test(edit.path) and (_only_removes(edit) or not edit.part):
+                continue
             what = f"no test is seen to reach {self._links.label(edit.part) if edit.part else 'it'}"
-            if blind_spot:
-                self._cannot_tell(f"{what}, but {blind_spot}", edit.path, edit.line)
-            else:
+            if doubt := self._unseen_caller(edit, reached) or blind_spot:
+                self._cannot_tell(f"{what}, but {doubt}", edit.path, edit.line)
+            elif not _only_removes(edit):
                 self._context.warn("unreached", what, edit.path, edit.line)
         if blind_spot and not unreached:
             self._context.warn("indirect-calls", f"other tests may reach the change: {blind_spot}")
+
+    def _unseen_caller(self, edit: Edit, reached: set[Node]) -> str:
+        is_for_tools = re.search(_LOADED_BY_TOOLS, edit.path) or role_of(edit.path) == "test"
+        if is_for_tools and Part(edit.path) not in reached:
+            return "a tool may load the file"
+        headers, file = [edit.text], self._suite.project.file(edit.path) if edit.part else None
+        entity = Entity(file, edit.part.declaration) if file and edit.part and edit.part.declaration != TOP else None
+        while entity:
+            headers.append(self._suite.text_of(edit.path, entity.declaration.first_line, entity.declaration.line))
+            entity = entity.parent
+        is_decorated = re.search(_DECORATOR, re.sub(_INERT_DECORATOR, "", "\n".join(headers)))
+        return "a framework may call what has a decorator or an annotation" if is_decorated else ""
 
     def _blind_spot(self) -> str:
         uses = sorted(

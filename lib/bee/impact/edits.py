@@ -20,10 +20,12 @@ from bee.impact.change import ChangedFile
 Effect = Literal["code", "docstring", "none"]
 
 _STRING = r'''"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|`(?:\\.|[^`\\])*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\''''
+# White space matters in a regular expression, and after JavaScript's `return`.
+_SPACED = r"(?:[(=,:!&|?~]|\breturn)\s*/(?![/*])(?:\\.|[^/\\\n])+/|\breturn[ \t]*\n"
 # Comments that a tool obeys are code.
 _DIRECTIVE = r"(?!!|go:|\s*\+build|\s*@(?:ts|jest|vitest|jsx)|.*coding[:=]|\s*frozen_string|/ <reference)"
-_HASH_TOKEN = re.compile(rf"\s*(?<!\S)#{_DIRECTIVE}.*|({_STRING}|\n[ \t]*(?=[^\s#])|\w+|\S)")
-_SLASH_TOKEN = re.compile(rf"(?<!\S)(?://{_DIRECTIVE}.*|/\*(?s:.*?)\*/)|({_STRING}|(?m:^#.*)|\w+|\S)")
+_HASH_TOKEN = re.compile(rf"\s*(?<!\S)#{_DIRECTIVE}.*|({_STRING}|{_SPACED}|\n[ \t]*(?=[^\s#])|\w+|\S)")
+_SLASH_TOKEN = re.compile(rf"(?<!\S)(?://{_DIRECTIVE}.*|/\*(?s:.*?)\*/)|({_STRING}|{_SPACED}|(?m:^#.*)|\w+|\S)")
 _WORD = re.compile(r"[\w$]+")
 
 

@@ -88,7 +88,7 @@ class SuspectSummary(Summary):
     def describe(self) -> str:
         counts = self.counts
         if not counts.failures:
-            return "no failure to explain"
+            return "no finding to explain"
         if not counts.edits:
             return "no suspect: " + ("the change was not read" if counts.edits is None else "nothing changed")
         among = f"among {counted(counts.edits, 'edit')}"
