@@ -25,6 +25,8 @@ TRACES = {
     "jest": ("Error: x\n    at f (/p/node_modules/a/i.js:1:2)\n    at total (/p/cart.ts:12:5)", "/p/cart.ts"),
     "node": ("Error: x\n    at node:internal/timers:5:1\n    at async file:///p/cart.mjs:12:5", "/p/cart.mjs"),
     "vitest": ("AssertionError: x\n ❯ total src/cart.ts:12:5", "src/cart.ts"),
+    "vitest-getter": ("Error: x\n ❯ Cart.get total [as total] src/cart.ts:12:5", "src/cart.ts"),
+    "vitest-new": ("Error: x\n ❯ new Cart src/cart.ts:12:5", "src/cart.ts"),
     "go": ("=== RUN   TestTotal\n    cart_test.go:12: got 1, want 2\n--- FAIL: TestTotal", "cart_test.go"),
     "go-panic": (
         "panic: boom\n\ngoroutine 6 [running]:\npanic({0x1})\n\t/usr/local/go/src/runtime/panic.go:770 +0x132\n"

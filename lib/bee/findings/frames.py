@@ -98,7 +98,7 @@ def _of_last_exception(read: _Reader) -> _Reader:
 
 def _javascript(lines: list[str]) -> Iterator[Frame]:
     pattern = (
-        r"^\s*(?:at (?:async )?(?:.*? \()?|❯ (?:\S+ )?)"
+        r"^\s*(?:at (?:async )?(?:.*? \()?|❯ (?:(?:new |(?:\S+\.)?[gs]et )?\S+ (?:\[as \S+\] )?)?)"
         r"(?:file://(?:/(?=[A-Za-z]:))?|webpack(?:-internal)?://(?:@[^/]+/)?[^/]*/(?:\(\w+\)/)?(?:\./)?)?"
         r"(?P<path>node:[\w/]+|\S.*?\.(?:[cm]?[jt]sx?|vue|svelte|coffee))(?:\?\S*?)?:(?P<line>\d+):\d+\)?(?: \{)?\s*$"
     )
