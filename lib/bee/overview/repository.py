@@ -27,8 +27,8 @@ _FOLDERS_SHARE = 0.08
 _FINDINGS_SHARE = 0.4
 _LEAST_FOLDERS = 3
 _MOST_PLACES = 200
-# How far down the focus a test is, beside source that is as near.
-_ASIDE = 0.3
+# What is not source must be this near to count as a part of the focus.
+_NEAR = 0.7
 
 Names = dict[str, dict[str, list[str]]]
 
@@ -141,8 +141,7 @@ def _focused(
     focus = Focus(context, Project(context.root, store))
     focus.add_targets(targets)
     focus.add_findings(upstream.outcomes.to_explain(), upstream.places)
-    near = focus.nearness()
-    near = {key: it * (1 if it >= 0.9 or role_of(key[0]) == "source" else _ASIDE) for key, it in near.items()}
+    near = {key: it for key, it in focus.nearness().items() if it >= _NEAR or role_of(key[0]) == "source"}
     return sorted(ranked, key=lambda it: -near.get(it[1:], 0))
 
 
