@@ -144,3 +144,11 @@ def test_records_may_follow_raw_text(bee):
     assert printed.count('"type":"violation"') + len(omitted.of("violation")) == 59
     assert sum(it["endLine"] - it["line"] + 1 for it in omitted.of("text")) == summary.output.omitted_lines
     assert bee("recall", summary.output.recall).raw.startswith(raw)
+
+
+def test_the_way_to_the_next_page_can_be_followed_as_it_stands(bee):
+    text = "".join(f"line {n}\n" for n in range(300))
+    page = bee("truncate", "--as", "text", "--budget", 600, stdin=text).stdout
+    page = bee("recall", *page.partition("see bee-recall ")[2].split()[:2], "--as", "text", "--budget", 600).stdout
+    following = bee("recall", *page.partition("see bee-recall ")[2].splitlines()[0].split()).stdout
+    assert following.startswith("[from line ") and len(following) <= 600

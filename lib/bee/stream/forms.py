@@ -188,7 +188,10 @@ def summary_parts(summary: Summary, way_on: str = "see ") -> tuple[str, list[str
         notes += [f"{label}: {issue}" for issue in listed]
         notes += [counted(omitted, f"more {label}")] if omitted else []
     if summary.output and (summary.output.omitted_by_type.keys() - {"input"} or summary.output.shortened_items):
-        notes.append(_cut_note(summary.output, way_on))
+        receipt = summary.output
+        # Followed as it stands, the way to a recall's next page must give a page like this one.
+        is_page = summary.command == "bee-recall" and receipt.recall and receipt.budget
+        notes.append(_cut_note(receipt, way_on) + (f" --as text --budget {receipt.budget}" if is_page else ""))
     return verdict, details, notes
 
 
