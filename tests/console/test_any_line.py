@@ -98,3 +98,8 @@ def test_a_real_shells_failure(shell, script, tmp_path):
     for arguments in (["-c", script], ["ship.sh"]):
         done = subprocess.run([shell, *arguments], cwd=tmp_path, capture_output=True, check=False)
         assert (done.stderr, run("log", stdin=done.stderr).exit_code) == (done.stderr, 1)
+
+
+def test_the_word_error_is_no_programs_name():
+    [record] = run("log", stdin="error: unable to unlink old 'a': Permission denied\n").of("run-error")
+    assert (record.get("name"), record["message"]) == (None, "unable to unlink old 'a': Permission denied")
