@@ -268,7 +268,7 @@ def _generic(base: "Node", arguments: list["Node"], depth: int) -> Expression:
 
 def expected_of(function: "Node") -> Expression:
     """The type that its place gives to a JavaScript function: that of a parameter, a variable or a result."""
-    holder = function.parent
+    holder = None if function.is_extra else function.parent
     if holder and holder.type == "arguments" and holder.child_count < _MOST_ARGUMENTS and (call := holder.parent):
         called = call.child_by_field_name("function") or call.child_by_field_name("constructor")
         return (*(expression_of(called) if called else _UNKNOWN), f"{PARAMETER}{parts_of(holder).index(function)}")

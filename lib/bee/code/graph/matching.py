@@ -2,20 +2,17 @@
 
 import operator
 import re
-from typing import Literal
 
 from msgspec import Struct
 
 from bee.code.declarations import CALLABLES, TYPES
 from bee.code.graph import facts
 from bee.code.graph.facts import Use
+from bee.code.graph.namesakes import Match, by_name_alone
 from bee.code.graph.project import Entity, File, without_prototypes
 from bee.code.graph.resolver import Resolver
 from bee.code.graph.values import Outside, Value, Variable
 from bee.code.languages import MATCHED_BY_NAME, kin_of
-
-# `unlikely` is a match by name that the form of the use speaks against.
-Match = Literal["resolved", "name-only", "unlikely"]
 
 _SYNONYMS = {
     "String": "string",
@@ -127,10 +124,9 @@ def constructors_of(resolver: Resolver, made: Entity, use: Use) -> Referents:
 def match(resolver: Resolver, file: File, use: Use, target: Entity) -> Match | None:
     found = referents_of(resolver, file, use)
     name = use.expression[-1]
-    if file.family != target.file.family:
-        return None if found.entities else _by_name_alone(resolver, file, use, target)
-    if file.family in MATCHED_BY_NAME:
-        return _by_name_alone(resolver, file, use, target) if found.is_open else None
+    if file.family != target.file.family or file.family in MATCHED_BY_NAME:
+        is_open = found.is_open if file.family in MATCHED_BY_NAME else not found.entities
+        return by_name_alone(resolver.project, file, use, target) if is_open else None
     if is_constructor(target) and name != "__init__":
         return _match_creation(resolver, use, found, target)
     if target.identity in found.identities:
@@ -161,39 +157,7 @@ def namesakes(resolver: Resolver, file: File, use: Use) -> list[Entity]:
         return [it for it in callables if by_name(file, use, it) == "name-only"]
     made = {it.declaration.name for it in callables if it.declaration.kind in TYPES}
     callables = without_prototypes([it for it in callables if not (is_constructor(it) and it.holder in made)])
-    return [it for it in callables if _by_name_alone(resolver, file, use, it) == "name-only"]
-
-
-def _by_name_alone(resolver: Resolver, file: File, use: Use, target: Entity) -> Match | None:
-    """Without a resolver, what stands before the name or around the use is all that tells namesakes apart."""
-    it, (*before, name) = target.declaration, use.expression
-    if is_constructor(target):
-        is_made = use.is_call and (name == target.holder or before[-1:] in ([target.holder], ["parent"]))
-        return "name-only" if is_made else None
-    is_header = target.file.path.rpartition(".")[2].startswith(("h", "i"))
-    is_static = file.family == "c" and it.top_level and it.signature.startswith("static ") and not is_header
-    is_local = target.parent and target.parent.declaration.kind in CALLABLES and it.kind == "function"
-    if ((is_static or is_local) and file is not target.file) or before[:1] == ["std"] != [target.holder]:
-        return None
-    is_member = it.kind in ("method", "property", "field")
-    if file.family == "php" and use.is_call and it.kind in CALLABLES and is_member and not before:
-        return None
-    if not before and it.kind == "function" and file is not target.file and not it.is_prototype:
-        own = (file.facts.declarations[bound.declaration] for bound in file.scopes[0].names.get(name, ()))
-        if any(other.kind == "function" and not other.is_prototype for other in own):
-            return "unlikely"
-    holders = resolver.project.holders(name)
-    if before in ([], [facts.THIS]):
-        around = Entity(file, use.around) if use.around >= 0 else None
-        suggested = around and (around.declaration.name if around.declaration.kind in TYPES else around.holder)
-        return "unlikely" if suggested and suggested in holders and suggested != target.holder else "name-only"
-    if before[-1] in holders or (before[-1][0].isupper() and not resolver.project.declaring(before[-1])):
-        return (
-            "name-only"
-            if before[-1] in (target.holder, target.file.path.rpartition("/")[2].replace(".kt", "Kt"))
-            else "unlikely"
-        )
-    return "unlikely" if it.kind == "function" and file.family != "kotlin" and not target.holder else "name-only"
+    return [it for it in callables if by_name_alone(resolver.project, file, use, it) == "name-only"]
 
 
 def by_name(file: File, use: Use, target: Entity) -> Match | None:

@@ -20,10 +20,10 @@ _CANDIDATES = re.compile(
     % (MACRO, _OTHER_WORD, _OTHER_WORD, ARGUMENTS)
 ).finditer
 _MOST_CANDIDATES = 6
-_DIRECTIVES = re.compile(rb"(?m)^[ \t]*#[ \t]*(\w*)(?:\\\r?\n|/\*(?s:.*?)\*/|.)*").finditer
+_DIRECTIVES = re.compile(rb"(?m)^[ \t]*#[ \t]*(\w*)(?:\\\r?\n|/\*(?s:.*?)(?:\*/|\Z)|.)*").finditer
 _MACRO_BODY = re.compile(rb"(?s)\s+\w+(?:\([^)]*\))?+[ \t]*+(?!/[/*])(\S.*)").match
 _NOT_CODE = re.compile(
-    rb"(?m)//.*|/\*(?s:.*?)\*/|\"(?:[^\"\\\n]|\\.)*\"|'(?:[^'\\\n]|\\.)*'|^[ \t]*#(?:\\\r?\n|.)*"
+    rb"(?m)//.*|/\*(?s:.*?)(?:\*/|\Z)|\"(?:[^\"\\\n]|\\.)*\"|'(?:[^'\\\n]|\\.)*'|^[ \t]*#(?:\\\r?\n|.)*"
 ).sub
 
 

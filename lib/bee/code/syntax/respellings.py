@@ -12,7 +12,7 @@ from bee.code.syntax.draft import Draft, Edit
 
 Respelling = Callable[[Draft], Iterable[Edit]]
 
-_COMMENT = rb"//[^\n]*+|/\*(?s:.*?)\*/"
+_COMMENT = rb"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
 _GAP = rb"(?:\s|" + _COMMENT + rb")*+"
 _ARGUMENTS, _CALL = preprocessor.ARGUMENTS, preprocessor.MACRO
 _TEXT = rb"\"(?:[^\"\\\n]|\\.)*+\"|'(?:[^'\\\n]|\\.)*+'"
@@ -119,7 +119,7 @@ _C: list[list[Respelling]] = [
     [
         preprocessor.plain_directives,
         _each(rb"\b(?P<it>Q_SLOTS|slots)\s*:"),
-        _each(rb"^\s*(?P<it>Q_SIGNALS|signals)\s*:", b"public"),
+        _each(rb"^[ \t]*(?P<it>Q_SIGNALS|signals)\s*:", b"public"),
         _each(rb"(?P<it>->\*)", b"+"),
         _each(rb"^(?P<it>(?:export )?(?:module|import)\b[^;=(\n]*;|export\b)"),
         _each(rb"\b(?P<it>extern|const)(?:(?<=new const)|\s+template\b)"),

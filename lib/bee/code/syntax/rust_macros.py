@@ -51,8 +51,8 @@ def _bodies(draft: Draft, tokens: "Node") -> list[Span]:
     """All that is between the brackets or else, after a leading `if`, what is in each branch."""
     start, end = tokens.start_byte + 1, tokens.end_byte - 1
     text = _STATIC_REF.sub(b"", draft.spelled[start:end])
-    if tokens.child_count > 2 and next(it for it in tokens.children[1:] if not it.is_extra).text == b"if":
-        branches = [_bodies(draft, it) for it in tokens.children[1:] if draft.spelled[it.start_byte] == ord("{")]
+    if [it.text for it in tokens.children[1:] if not it.is_extra][:1] == [b"if"]:
+        branches = [_bodies(draft, it) for it in tokens.children[1:] if draft.spelled.startswith(b"{", it.start_byte)]
         return [body for branch in branches for body in branch] if all(branches) else []
     # A `thread_local!` may leave out its last semicolon.
     return [] if parser_of(draft.language).parse(text + b"\n;").root_node.has_error else [(start, end)]
