@@ -400,6 +400,7 @@ module Shop
     end
     def empty? = total.zero? # ~> lib/shop/cart.rb#Shop.Cart.total
     def note=(text); end
+    def self.make = new # ~> lib/shop/cart.rb#Shop.Cart.initialize
   end
 end
 """,
@@ -425,7 +426,7 @@ function price($sku) { return 1; }
 class Cart {
     public function __construct() {}
     public function count() { return count([price('a')]); } // ~> src/Cart.php#Shop.price
-    public static function make() { return 1; }
+    public static function make() { return new static(); } // ~> src/Cart.php#Shop.Cart.__construct
 }
 """,
     "index.php": """\

@@ -9,12 +9,18 @@ from bee.code.graph.project import Entity, File, Project
 
 # `unlikely` is a match by name that the form of the use speaks against.
 Match = Literal["resolved", "name-only", "unlikely"]
+# What a class calls to make one of its own.
+OWN_CLASS = {"ruby": ("new",), "php": ("self", "static")}
 
 
 def by_name_alone(project: Project, file: File, use: Use, target: Entity) -> Match | None:
     *_, receiver, name = "", *use.expression
     if target.declaration.kind == "constructor":
-        return "name-only" if use.is_call and (name == target.holder or receiver in (target.holder, "parent")) else None
+        if name in OWN_CLASS.get(file.family, ()):
+            is_made = receiver in ("", THIS) and use.around >= 0 and Entity(file, use.around).holder == target.holder
+        else:
+            is_made = name == target.holder or receiver in (target.holder, "parent")
+        return "name-only" if use.is_call and is_made else None
     if _is_out_of_reach(file, receiver, target):
         return None
     if receiver in ("", THIS):

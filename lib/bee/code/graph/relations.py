@@ -14,6 +14,7 @@ from bee.code.graph import facts
 from bee.code.graph.facts import Expression, Import, Use
 from bee.code.graph.matching import constructors_of, is_constructor, match, namesakes, referents_of
 from bee.code.graph.modules import Module
+from bee.code.graph.namesakes import OWN_CLASS
 from bee.code.graph.project import Entity, File, family_of
 from bee.code.graph.resolver import Resolver
 from bee.code.graph.store import UNNAMED_IMPORT
@@ -124,7 +125,8 @@ class Relations:
         names = list(dict.fromkeys([target.declaration.name, *([made.declaration.name] if made else [])]))
         meant = {(made or target).identity}
         if target.file.family in MATCHED_BY_NAME:
-            return list(dict.fromkeys([target.declaration.name, *[target.holder] * is_constructor(target)]))
+            makers = (target.holder, *OWN_CLASS.get(target.file.family, ())) if is_constructor(target) else ()
+            return list(dict.fromkeys([target.declaration.name, *makers]))
         if target.file.family == "java" and (accessor := re.fullmatch(r"[gs]et([A-Z])(.*)", names[0])):
             # To Kotlin it is a property.
             property_name = accessor[1].lower() + accessor[2]
