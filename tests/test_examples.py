@@ -67,4 +67,5 @@ def test_the_commands_that_the_agents_file_teaches():
 def test_the_shipped_report_is_what_the_shop_gives_today():
     spawn("pytest", "--junitxml=new.xml")
     shipped, today = (spawn("bee", "trx", name, "--no-save").stdout for name in ("report.xml", "new.xml"))
-    assert shipped == today
+    # Python 3.14 words this error anew.
+    assert today in (shipped, shipped.replace("integer division or modulo", "division"))

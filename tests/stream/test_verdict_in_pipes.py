@@ -40,7 +40,7 @@ def test_estimate_notices_an_upstream_that_died(bee):
 @pytest.mark.parametrize("redirection", ["2>&-", "2>/dev/full", "2>/dev/full >&-", "2>&- >/dev/full"])
 @pytest.mark.parametrize("command", ["bee-read missing", "bee read missing"])
 def test_a_broken_standard_error_changes_no_exit_code(command, redirection):
-    assert shell(f"{command} {redirection}").exit_code == 5
+    assert shell(f"PYTHONUNBUFFERED= {command} {redirection}").exit_code == 5
 
 
 @pytest.mark.parametrize("form", ["jsonl", "json"])

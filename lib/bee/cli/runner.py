@@ -184,16 +184,21 @@ class _Call:
 def run_as_process(command: Command, words: Sequence[str], entrance: Entrance = "filter", prog: str = "") -> int:
     if sys.stdout is None:
         Streams(io.BytesIO(), sys.stderr).complain(f"{command.name}: cannot write the output: it is closed\n")
+        _flush_or_drop(sys.stderr)
         return INCOMPLETE
     # Buffered whatever PYTHONUNBUFFERED says, and never flushed again at exit.
     stdout = open(sys.stdout.fileno(), "wb", 1 << 16, closefd=False)  # noqa: SIM115
     # The server has no summary to print, and its thread that waits for input would keep it from ending.
     signals.listen(interrupts=command.name != "bee-mcp")
     exit_code = execute(command, words, Streams(stdout, sys.stderr), entrance, prog)
-    for stream in (stdout, sys.stderr or stdout):
+    _flush_or_drop(stdout, sys.stderr)
+    return exit_code
+
+
+def _flush_or_drop(*streams: BinaryIO | TextIO | None) -> None:
+    for stream in filter(None, streams):
         try:
             stream.flush()
         except OSError:
             # Python would try again as it exits, and change the exit code.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    return exit_code
