@@ -12,6 +12,8 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
+import weakref
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -108,7 +110,11 @@ class Desk:
         getattr(self, f"_prepare_{client}")()
 
     def _prepare_claude(self):
+        # Its sandbox makes sockets there, and a socket's path holds only 108 bytes.
+        self.temporary = Path(tempfile.mkdtemp(dir="/tmp"))
+        weakref.finalize(self, shutil.rmtree, self.temporary, ignore_errors=True)
         self.environment |= {
+            "TMPDIR": str(self.temporary),
             "ANTHROPIC_BASE_URL": _URL,
             "ANTHROPIC_API_KEY": _KEY,
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
