@@ -95,7 +95,7 @@ def ask_bee(root):
     """The id of the function or class at each place, and the calls of each by resolution."""
     from bee.code.graph.project import Project
     from bee.code.graph.relations import Relations
-    from bee.code.graph.resolver import Resolver
+    from bee.code.graph.resolution.resolver import Resolver
     from bee.code.graph.store import open_store
     from bee.stream.context import Context
 

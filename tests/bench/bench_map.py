@@ -9,7 +9,7 @@ from bench_code import copy_library
 from harness import Row
 from projects import PROJECTS, checkout
 
-from bee.code.languages import language_of
+from bee.code.sources.languages import language_of
 from bee.code.syntax.parsing import parse
 
 NAMES = ("sqlparse", "fastify", "gin", "click", "zod", "cobra")

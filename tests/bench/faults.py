@@ -5,8 +5,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from bee.code.declarations import CALLABLES, declarations_in
-from bee.code.languages import language_of
+from bee.code.declarations.nesting import CALLABLES, declarations_in
+from bee.code.sources.languages import language_of
 from bee.code.syntax.parsing import parse
 
 EDITS = 11

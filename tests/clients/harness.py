@@ -20,7 +20,7 @@ from pathlib import Path
 import pytest
 
 from bee.setup.obstacles import codex_trust
-from bee.setup.places import Place
+from bee.setup.places import ClientFolder
 from bee.setup.settings import parsed
 from clients.model import PORT
 from support import PROGRAMS, spawn, write
@@ -187,7 +187,7 @@ class Desk:
     def trust_hooks(self, folder):
         """What the user does in Codex's /hooks."""
         if self.client == "codex":
-            place = Place("codex", str(folder), False)
+            place = ClientFolder("codex", str(folder), False)
             for key, digest in codex_trust(place, parsed(place, Path(place.hook_file).read_text())).items():
                 self.settings[f"hooks.state.{json.dumps(key)}.trusted_hash"] = digest
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from bee.hook.cuts import CLIENTS
 from bee.setup import settings
-from bee.setup.places import Place, hook_command
+from bee.setup.places import ClientFolder, hook_command
 from support import spawn, write
 
 OTHER = '{"matcher": "Bash", "hooks": [{"type": "command", "command": "lint é"}]}'
@@ -63,7 +63,7 @@ def test_every_other_byte_stays(name, bee):
     text = path.read_bytes().decode()
     rest = iter(text)
     assert all(character in rest for character in original)
-    assert len(list(settings.own_hooks(settings.parsed(Place("gemini", ".", False), text)))) == 3
+    assert len(list(settings.own_hooks(settings.parsed(ClientFolder("gemini", ".", False), text)))) == 3
     assert text.count("\r\n") in (0, text.count("\n"))
     assert path.stat().st_mode & 0o777 == 0o640
     bee("setup", "gemini", "--remove")
@@ -80,7 +80,7 @@ events = st.dictionaries(st.sampled_from(["AfterTool", "Stop"]), st.lists(values
 
 @given(st.fixed_dictionaries({"a": values}, optional={"hooks": events, "z": values}), st.sampled_from([None, 1, "\t"]))
 def test_removing_gives_any_settings_back(value, indent):
-    place, text = Place("gemini", ".", False), json.dumps(value, indent=indent)
+    place, text = ClientFolder("gemini", ".", False), json.dumps(value, indent=indent)
     hooked = settings.with_hooks(place, text)
     assert json.loads(hooked)["hooks"]["AfterTool"][:-1] == value.get("hooks", {}).get("AfterTool", [])
     assert settings.without_hooks(place, hooked) == text

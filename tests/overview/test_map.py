@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from bee.code.roles import role_of
+from bee.code.sources.roles import role_of
 from bee.stream.forms import FORMS
 from support import run, units, write
 

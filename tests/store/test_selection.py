@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bee.files.globs import Globs
-from bee.store.scope import Scope, key_of
+from bee.store.scope import RequestScope, key_of
 from bee.store.terms import terms_of_item
 from bee.stream.problems import UsageError
 from stores import add, delivered, load, ok, selected
@@ -162,7 +162,7 @@ def test_the_index_never_hides_a_glob_that_matches(globs):
         except UsageError:
             continue
         for path in ("a", "b/a", "a/b/", "ab/a.b", "b/b/a/b", "*", "a/.a", "!a", "a/#"):
-            scope = Scope([path])
+            scope = RequestScope([path])
             found = key_of(glob) in scope.keys() and scope.first_match([glob]) == glob  # noqa: SIM118
             assert found == matcher.matches(path), (glob, path)
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from bee.budget.output import render
 from bee.stream.context import Context
 from bee.stream.forms import FORMS
-from bee.workspace.changes import carry_out
+from bee.workspace.changes.plan import carry_out
 from bee.workspace.records import WriteSummary
 from mutations import as_people_save_it, damaged
 from support import run, shell, spawn, units, write

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bee.workspace import limits
-from bee.workspace.occurrences import occurrences
+from bee.workspace.changes import limits
+from bee.workspace.edits.occurrences import occurrences
 from support import shell, write
 from workspace_support import content, edit, envelope, tree
 
@@ -64,7 +64,7 @@ def test_a_patch_may_not_come_back_to_a_file_for_ever(bee, monkeypatch):
 
 
 def test_a_file_of_too_many_lines_takes_only_exact_edits(monkeypatch):
-    monkeypatch.setattr("bee.workspace.textfile.COMPARED_LINES", 2)
+    monkeypatch.setattr("bee.workspace.changes.textfile.COMPARED_LINES", 2)
     write("f", "a\nb\nc\n")
     assert (edit("f", "  b", "x").issue_codes, edit("f", "b", "x").exit_code) == (["no-match"], 0)
 

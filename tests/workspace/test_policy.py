@@ -5,7 +5,7 @@ import os
 import pytest
 from hypothesis import given
 
-from bee.workspace.shellwords import simple_commands
+from bee.workspace.policy.shellwords import simple_commands
 from mutations import damaged
 from support import write
 from workspace_support import call_many, start

@@ -5,7 +5,7 @@ import regex
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from bee.workspace.matcher import Matcher
+from bee.workspace.search.patterns import LineMatcher
 from mutations import as_people_save_it, damaged
 from support import run, spawn, write
 from workspace_support import call, paths, places
@@ -83,7 +83,7 @@ def test_every_shortcut_finds_what_matching_each_line_finds(pieces, text, ignore
     lines = text.removesuffix("\n").split("\n")
     expected = [(index, line, found.start()) for index, line in enumerate(lines) if (found := plain.search(line))]
     for end in ("\n", "\r\n"):
-        assert Matcher([pattern], False, ignore_case, False).hits(text.replace("\n", end).encode()) == expected
+        assert LineMatcher([pattern], False, ignore_case, False).hits(text.replace("\n", end).encode()) == expected
 
 
 @given(damaged("één\r\nneedle 🐝\n".encode("utf-16") + b"needle\n" * 3), st.sampled_from(["needle", r"\w+", "^"]))

@@ -48,10 +48,10 @@ def _run(
 ) -> list[Diagnostic]:
     import tempfile
 
-    from bee.analysis.engine import Job
+    from bee.analysis.engine import EngineRun
 
     with tempfile.TemporaryDirectory(prefix="bee-") as scratch:
-        job = Job(context, target, os.path.realpath(scratch), timeout)
+        job = EngineRun(context, target, os.path.realpath(scratch), timeout)
         with context.tolerating_faults():
             try:
                 os.stat(target)

@@ -8,14 +8,14 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from bee.analysis.records import Diagnostic
-from bee.analysis.sarif import Log
+from bee.analysis.sarif import SarifLog
 from bee.stream.context import Context
 from bee.stream.forms import without_colour
 from bee.stream.problems import BeeError
 from bee.stream.units import clip
 
 
-class Job:
+class EngineRun:
     """One analysis of `target`, an absolute path. `scratch` is an empty folder that is removed afterwards."""
 
     def __init__(self, context: Context, target: str, scratch: str, timeout: float | None) -> None:
@@ -49,11 +49,11 @@ class Job:
             output.seek(0)
             return without_colour(output.read().decode(errors="replace"))
 
-    def read_log(self, path: str, name: str) -> Log:
+    def read_log(self, path: str, name: str) -> SarifLog:
         """`name` stands for the log in issues, since its own path is gone by then."""
         with self.context.open(path, listed=False) as source:
             source.path, source.encoding = name, None
-            return Log(self.context, source)
+            return SarifLog(self.context, source)
 
     def failure(self, what: str, lines: Sequence[str]) -> BeeError:
         said = clip(" ".join(" ".join(lines).split()), 400) or "it printed nothing"

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 
 import msgspec
 
-from bee.analysis.engine import Job
+from bee.analysis.engine import EngineRun
 from bee.analysis.records import Diagnostic
 from bee.stream.problems import BeeError
 
@@ -35,7 +35,7 @@ _ENVIRONMENT = {
 _ERROR = r"(?:^|: )(?:fatal )?error ?([\w-]*) ?: "
 
 
-def analyze(job: Job) -> None:
+def analyze(job: EngineRun) -> None:
     targets = os.path.join(job.scratch, "bee.targets")
     with open(targets, "w", encoding="utf-8") as file:
         file.write(_TARGETS)
@@ -52,7 +52,7 @@ def analyze(job: Job) -> None:
         raise BeeError("no-files", message, job.context.display_path(job.target))
 
 
-def _compilations(job: Job) -> dict[str, list[str]]:
+def _compilations(job: EngineRun) -> dict[str, list[str]]:
     """Where each project's logs should be."""
     logs = defaultdict(list)
     for name in os.listdir(job.scratch):
@@ -63,7 +63,7 @@ def _compilations(job: Job) -> dict[str, list[str]]:
     return logs
 
 
-def _read_logs(job: Job) -> bool:
+def _read_logs(job: EngineRun) -> bool:
     """A project that is built for several frameworks reports most things once for each; they count once."""
     found: Counter[bytes] = Counter()
     compiled = False
@@ -80,7 +80,7 @@ def _read_logs(job: Job) -> bool:
     return compiled
 
 
-def _explain_failure(job: Job, printed: list[str]) -> None:
+def _explain_failure(job: EngineRun, printed: list[str]) -> None:
     """A failed build is a finding if the diagnostics account for all of its errors."""
     rules = {diagnostic.rule for diagnostic in job.diagnostics}
     errors = {line: found[1] for line in printed if (found := re.search(_ERROR, line))}

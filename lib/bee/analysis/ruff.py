@@ -2,7 +2,7 @@
 
 import os
 
-from bee.analysis.engine import Job
+from bee.analysis.engine import EngineRun
 from bee.stream.problems import BeeError
 
 # The project's configuration can turn on `fix` and `fix-only`.
@@ -11,7 +11,7 @@ _FLAGS = ("--no-fix", "--no-fix-only", "--no-cache", "--output-format", "sarif")
 _UNREADABLE = "E902"
 
 
-def analyze(job: Job) -> None:
+def analyze(job: EngineRun) -> None:
     context, log = job.context, os.path.join(job.scratch, "ruff.sarif")
     printed = _check(job, "--output-file", log)
     if job.exit_code not in (0, 1) or not os.path.exists(log):
@@ -30,7 +30,7 @@ def analyze(job: Job) -> None:
         raise BeeError("no-files", "ruff found no Python file; check the target", context.display_path(job.target))
 
 
-def _check(job: Job, *flags: str) -> list[str]:
+def _check(job: EngineRun, *flags: str) -> list[str]:
     words = ["ruff", "check", *_FLAGS, *flags, "--", job.target]
     return job.run(words, job.context.root, "install it with pip install ruff").splitlines()
 

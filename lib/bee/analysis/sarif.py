@@ -8,7 +8,7 @@ import msgspec
 
 from bee.analysis.diagnostics import Diagnostics
 from bee.analysis.records import Diagnostic, SarifSummary
-from bee.analysis.sarif_model import ARTIFACT_KEYS, RESULT_KEYS, Result, RunFacts, keys_of
+from bee.analysis.sarif_model import ARTIFACT_KEYS, RESULT_KEYS, RunFacts, SarifResult, keys_of
 from bee.analysis.sarif_run import Interpreter, name_of
 from bee.files.discovery import ReportSearch
 from bee.files.json_stream import Event, JsonStream
@@ -29,7 +29,9 @@ def summarize_sarif(context: Context, paths: Sequence[str], *, diff: str | None 
         from bee.findings.changed_lines import ChangedLines
 
         changed = ChangedLines(context, diff, paths)
-    search = ReportSearch(context, "SARIF log", lambda source: Log(context, source), looks_like_log, _named_like_log)
+    search = ReportSearch(
+        context, "SARIF log", lambda source: SarifLog(context, source), looks_like_log, _named_like_log
+    )
     for log in search.over(paths):
         found.counts.suppressed += log.suppressed
         for diagnostic in log.diagnostics():
@@ -51,18 +53,18 @@ def looks_like_log(source: Input) -> bool:
     return _named_like_log(source.path) or bool(head.startswith("{") and marked and re.search(r'"runs"\s*:', head))
 
 
-def _is_suppressed(result: Result) -> bool:
+def _is_suppressed(result: SarifResult) -> bool:
     statuses = {(status or "accepted").lower() for it in result.suppressions or () for status in (it.status, it.state)}
     return statuses == {"accepted"}
 
 
-class Log:
+class SarifLog:
     """One log, read to its end or to a fault, which becomes an issue of the context."""
 
     def __init__(self, context: Context, source: Input) -> None:
         self.suppressed = 0
         self._context, self._source, self._json = context, source, JsonStream(source)
-        self._runs: list[tuple[RunFacts, Spool[Result]]] = []
+        self._runs: list[tuple[RunFacts, Spool[SarifResult]]] = []
         with context.tolerating_faults():
             self._read()
 
@@ -105,7 +107,7 @@ class Log:
         return str(version)
 
     def _run(self, first: Event) -> None:
-        facts, results, has_results = RunFacts(), Spool(Result), False
+        facts, results, has_results = RunFacts(), Spool(SarifResult), False
         self._runs.append((facts, results))
         for key, value in self._json.members(first):
             if key == "results":
@@ -118,9 +120,9 @@ class Log:
                 self._json.skip(value)
         self._check(facts, has_results)
 
-    def _result(self, fields: Any, results: Spool[Result]) -> None:
+    def _result(self, fields: Any, results: Spool[SarifResult]) -> None:
         try:
-            result = msgspec.convert(fields, Result, strict=False)
+            result = msgspec.convert(fields, SarifResult, strict=False)
         except msgspec.ValidationError as error:
             self._issue("malformed", f"a result is not SARIF ({error}); write the log again")
             return

@@ -10,7 +10,15 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
-from bee.analysis.sarif_model import Component, ComponentReference, Descriptor, Message, Override, Reference, Tool
+from bee.analysis.sarif_model import (
+    Component,
+    ComponentReference,
+    Descriptor,
+    DescriptorReference,
+    Message,
+    Override,
+    SarifTool,
+)
 
 T = TypeVar("T")
 
@@ -66,9 +74,12 @@ class Descriptors:
     """A tool's rules or its notifications. `overrides` has those of each invocation."""
 
     def __init__(
-        self, tool: Tool | None, kind: Literal["rules", "notifications"], overrides: Sequence[list[Override] | None]
+        self,
+        tool: SarifTool | None,
+        kind: Literal["rules", "notifications"],
+        overrides: Sequence[list[Override] | None],
     ) -> None:
-        tool = tool or Tool()
+        tool = tool or SarifTool()
         self._components = [tool.driver or Component(), *(tool.extensions or ())]
         self._described = [[Described(part, it) for it in getattr(part, kind) or ()] for part in self._components]
         self._component_by_guid = {it.guid.lower(): number for number, it in enumerate(self._components) if it.guid}
@@ -93,7 +104,7 @@ class Descriptors:
             return reference.index + 1
         return self._component_by_guid.get((reference.guid or "").lower(), 0)
 
-    def _find(self, reference: Reference) -> Described:
+    def _find(self, reference: DescriptorReference) -> Described:
         """By index or guid (3.52.3), and by id, which is all that many tools give."""
         number, name = self._component(reference.tool_component), reference.id or ""
         # An id may go on below its descriptor's, as in `CA5350/md5`.

@@ -5,35 +5,35 @@ from typing import Any
 from msgspec import Struct
 
 
-class Part(Struct, rename="camel", omit_defaults=True, gc=False):
+class SarifObject(Struct, rename="camel", omit_defaults=True, gc=False):
     pass
 
 
-class Message(Part):
+class Message(SarifObject):
     text: str | None = None
     markdown: str | None = None
     id: str | None = None
     arguments: list[Any] | None = None
 
 
-class ArtifactLocation(Part):
+class ArtifactLocation(SarifObject):
     uri: str | None = None
     uri_base_id: str | None = None
     index: int | None = None
 
 
-class Region(Part):
+class Region(SarifObject):
     start_line: int | None = None
     end_line: int | None = None
     start_column: int | None = None
 
 
-class PhysicalLocation(Part):
+class PhysicalLocation(SarifObject):
     artifact_location: ArtifactLocation | None = None
     region: Region | None = None
 
 
-class Location(Part):
+class Location(SarifObject):
     physical_location: PhysicalLocation | None = None
 
 
@@ -42,7 +42,7 @@ class ComponentReference(Struct, omit_defaults=True, frozen=True, gc=False):
     guid: str | None = None
 
 
-class Reference(Struct, rename="camel", omit_defaults=True, frozen=True, gc=False):
+class DescriptorReference(Struct, rename="camel", omit_defaults=True, frozen=True, gc=False):
     """To a descriptor. It is the key of a cache."""
 
     id: str | None = None
@@ -51,20 +51,20 @@ class Reference(Struct, rename="camel", omit_defaults=True, frozen=True, gc=Fals
     tool_component: ComponentReference | None = None
 
 
-class Suppression(Part):
+class Suppression(SarifObject):
     status: str | None = None
     # One published schema of 2.1.0 has this name for it.
     state: str | None = None
 
 
-class Provenance(Part):
+class Provenance(SarifObject):
     invocation_index: int | None = None
 
 
-class Result(Part):
+class SarifResult(SarifObject):
     rule_id: str | None = None
     rule_index: int | None = None
-    rule: Reference | None = None
+    rule: DescriptorReference | None = None
     kind: str | None = None
     level: str | None = None
     message: Message | str | None = None
@@ -75,11 +75,11 @@ class Result(Part):
     provenance: Provenance | None = None
 
 
-class Configuration(Part):
+class Configuration(SarifObject):
     level: str | None = None
 
 
-class Descriptor(Part):
+class Descriptor(SarifObject):
     """A rule, or a kind of notification."""
 
     id: str | None = None
@@ -89,7 +89,7 @@ class Descriptor(Part):
     message_strings: dict[str, Message] | None = None
 
 
-class Component(Part):
+class Component(SarifObject):
     name: str | None = None
     guid: str | None = None
     rules: list[Descriptor] | None = None
@@ -97,29 +97,29 @@ class Component(Part):
     global_message_strings: dict[str, Message] | None = None
 
 
-class Tool(Part):
+class SarifTool(SarifObject):
     driver: Component | None = None
     extensions: list[Component] | None = None
 
 
-class Thrown(Part):
+class Thrown(SarifObject):
     message: Message | str | None = None
 
 
-class Notification(Part):
-    descriptor: Reference | None = None
+class Notification(SarifObject):
+    descriptor: DescriptorReference | None = None
     level: str | None = None
     message: Message | str | None = None
     locations: list[Location] | None = None
     exception: Thrown | None = None
 
 
-class Override(Part):
-    descriptor: Reference | None = None
+class Override(SarifObject):
+    descriptor: DescriptorReference | None = None
     configuration: Configuration | None = None
 
 
-class Invocation(Part):
+class Invocation(SarifObject):
     execution_successful: bool | None = None
     tool_execution_notifications: list[Notification] | None = None
     tool_configuration_notifications: list[Notification] | None = None
@@ -128,21 +128,21 @@ class Invocation(Part):
     process_start_failure_message: str | None = None
 
 
-class Conversion(Part):
+class Conversion(SarifObject):
     """How another tool's output became SARIF."""
 
-    tool: Tool | None = None
+    tool: SarifTool | None = None
     invocation: Invocation | None = None
 
 
-class Artifact(Part):
+class Artifact(SarifObject):
     location: ArtifactLocation | None = None
 
 
-class RunFacts(Part):
+class RunFacts(SarifObject):
     """All of a run but its results, which may come before it."""
 
-    tool: Tool | None = None
+    tool: SarifTool | None = None
     invocations: list[Invocation] | None = None
     conversion: Conversion | None = None
     artifacts: list[Artifact] | None = None
@@ -155,13 +155,13 @@ def keys_of(*parts: type[Struct]) -> frozenset[str]:
 
 
 RESULT_KEYS = keys_of(
-    Result,
+    SarifResult,
     Message,
     Location,
     PhysicalLocation,
     ArtifactLocation,
     Region,
-    Reference,
+    DescriptorReference,
     ComponentReference,
     Suppression,
     Provenance,

@@ -11,14 +11,14 @@ from bee.analysis.records import Diagnostic, SarifLevel
 from bee.analysis.sarif_lookup import Descriptors, at
 from bee.analysis.sarif_model import (
     ArtifactLocation,
+    DescriptorReference,
     Invocation,
     Location,
     PhysicalLocation,
-    Reference,
     Region,
-    Result,
     RunFacts,
-    Tool,
+    SarifResult,
+    SarifTool,
 )
 
 _LEVELS: dict[str, SarifLevel] = {"error": "error", "warning": "warning", "note": "note", "none": "none"}
@@ -36,7 +36,7 @@ class Notice(Struct):
     line: int | None = None
 
 
-def name_of(tool: Tool | None) -> str:
+def name_of(tool: SarifTool | None) -> str:
     return (tool and tool.driver and tool.driver.name) or "the analyzer"
 
 
@@ -67,10 +67,10 @@ class Interpreter:
         self._only_invocation = 0 if len(invocations) == 1 else None
         self._path = lru_cache(maxsize=4096)(self._resolved)
 
-    def diagnostic(self, result: Result) -> Diagnostic:
-        named = result.rule or Reference()
+    def diagnostic(self, result: SarifResult) -> Diagnostic:
+        named = result.rule or DescriptorReference()
         index = named.index if result.rule_index is None or result.rule_index < 0 else result.rule_index
-        reference = Reference(result.rule_id or named.id, index, named.guid, named.tool_component)
+        reference = DescriptorReference(result.rule_id or named.id, index, named.guid, named.tool_component)
         rule = self._rules.find(reference)
         invocation = result.provenance.invocation_index if result.provenance else None
         level = result.level or ("none" if result.kind in ("open", "review") else None)
@@ -94,13 +94,13 @@ class Interpreter:
         if facts.conversion and facts.conversion.invocation:
             yield from self._notices(facts.conversion.tool, [facts.conversion.invocation])
 
-    def _notices(self, tool: Tool | None, invocations: list[Invocation]) -> Iterator[Notice]:
+    def _notices(self, tool: SarifTool | None, invocations: list[Invocation]) -> Iterator[Notice]:
         kinds = Descriptors(tool, "notifications", [it.notification_configuration_overrides for it in invocations])
         for number, invocation in enumerate(invocations):
             has_error = False
             for notes in (invocation.tool_execution_notifications, invocation.tool_configuration_notifications):
                 for note in notes or ():
-                    kind, place = kinds.find(note.descriptor or Reference()), _first_place(note.locations)
+                    kind, place = kinds.find(note.descriptor or DescriptorReference()), _first_place(note.locations)
                     level, path = _level(note.level or kind.level(number)), self._path_of(place.artifact_location)
                     text = kind.text(note.message) or kind.text(note.exception.message if note.exception else None)
                     line = _position(place.region.start_line) if path and place.region else None

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from datetime import datetime, time
 
 
-class Numbers(Struct, frozen=True):
+class NumberRange(Struct, frozen=True):
     """Reads a number within a range, and can state that range as a JSON Schema."""
 
     is_whole: bool
@@ -31,11 +31,11 @@ class Numbers(Struct, frozen=True):
 
 
 def whole_number(least: int = 0, most: int | None = None) -> Callable[[str], int]:
-    return Numbers(True, least, most)
+    return NumberRange(True, least, most)
 
 
 def number(least: float = 0, most: float | None = None) -> Callable[[str], float]:
-    return Numbers(False, least, most)
+    return NumberRange(False, least, most)
 
 
 def line_range(text: str) -> tuple[int, int]:

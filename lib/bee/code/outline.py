@@ -6,10 +6,10 @@ from itertools import takewhile
 
 from msgspec import Struct, msgpack
 
-from bee.code.declarations import Declaration, damage_that_may_hide, declarations_in, symbol_of
-from bee.code.files import files_below, read_source
-from bee.code.languages import LANGUAGES, Language, language_of
+from bee.code.declarations.nesting import Declaration, damage_that_may_hide, declarations_in, symbol_of
 from bee.code.records import COLUMNS, OutlineCounts, OutlineSummary, Symbol, SymbolRow
+from bee.code.sources.files import files_below, read_source
+from bee.code.sources.languages import LANGUAGES, Language, language_of
 from bee.code.syntax.parsing import parse
 from bee.code.workers import in_parallel
 from bee.stream.context import STDIN_NAMES, Context

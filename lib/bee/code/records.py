@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
-from bee.code.roles import rank_of
+from bee.code.sources.roles import rank_of
 from bee.stream.records import Count, Fields, LineNumber, Record, Source, Standing
 from bee.stream.summary import Summary
 from bee.stream.units import counted

@@ -5,7 +5,7 @@ from bee.cli.values import whole_number
 from bee.commands._workspace import CONFINE, DRY_RUN, IF_SHA256, file_text
 from bee.stream.entries import Item
 from bee.stream.problems import UsageError
-from bee.workspace.editing import edit_file
+from bee.workspace.edits.editing import edit_file
 from bee.workspace.inputs import text_from
 from bee.workspace.records import EditSummary
 

@@ -5,8 +5,8 @@ from bee.cli.definition import PLAIN, Command, Flag, Run
 from bee.cli.values import number, whole_number
 from bee.commands._workspace import CONFINE
 from bee.stream.entries import Item
-from bee.workspace.command_records import ExecSummary
 from bee.workspace.running.commands import DEFAULT_TIMEOUT, SHELLS, exec_command
+from bee.workspace.running.records import ExecSummary
 
 
 def _run(run: Run) -> Iterator[Item]:

@@ -3,8 +3,8 @@ from collections.abc import Iterator
 from bee.cli.definition import Command, Flag, Run
 from bee.commands._workspace import CONFINE, NO_IGNORE, OFFSET, TYPE
 from bee.stream.entries import Item
-from bee.workspace.listing import find_files
 from bee.workspace.records import FindSummary
+from bee.workspace.search.listing import find_files
 
 
 def _run(run: Run) -> Iterator[Item]:

@@ -6,7 +6,7 @@ from bee.commands._workspace import CONFINE, NO_IGNORE, OFFSET, TYPE, file_text
 from bee.stream.entries import Item
 from bee.stream.problems import UsageError
 from bee.workspace.records import GrepSummary
-from bee.workspace.searching import grep
+from bee.workspace.search.grep import grep
 
 
 def _run(run: Run) -> Iterator[Item]:

@@ -3,8 +3,8 @@ from collections.abc import Iterator
 from bee.cli.definition import Command, Flag, Run
 from bee.commands._workspace import CONFINE, NO_IGNORE
 from bee.stream.entries import Item
-from bee.workspace.listing import list_dir
 from bee.workspace.records import ListSummary
+from bee.workspace.search.listing import list_dir
 
 
 def _run(run: Run) -> Iterator[Item]:

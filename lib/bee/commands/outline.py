@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
 from bee.cli.definition import SPELLED_BUDGETS, Command, Flag, Run, Spelling
-from bee.code.languages import LANGUAGES
 from bee.code.layouts import outline_layout
 from bee.code.outline import outline
 from bee.code.records import OutlineSummary
+from bee.code.sources.languages import LANGUAGES
 from bee.stream.entries import Item
 
 

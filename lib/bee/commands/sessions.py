@@ -1,6 +1,6 @@
 from bee.cli.definition import Command
-from bee.workspace.command_records import SessionsSummary
 from bee.workspace.running.commands import list_exec_sessions
+from bee.workspace.running.records import SessionsSummary
 
 COMMAND = Command(
     summary=SessionsSummary,

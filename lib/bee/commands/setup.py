@@ -9,10 +9,10 @@ from bee.stream.problems import UsageError
 
 def _run(run: Run) -> Iterator[Item]:
     from bee.setup.install import check, set_up
-    from bee.setup.places import Place
+    from bee.setup.places import ClientFolder
 
     options = run.options
-    place = Place(options.client, run.context.root, options.user)
+    place = ClientFolder(options.client, run.context.root, options.user)
     if options.check and (options.remove or options.dry_run):
         raise UsageError("--check changes nothing; leave out --remove and --dry-run")
     if options.check:

@@ -5,8 +5,8 @@ from bee.cli.definition import PLAIN, Command, Flag, Run
 from bee.cli.values import whole_number
 from bee.commands._workspace import file_text
 from bee.stream.entries import Item
-from bee.workspace.command_records import StdinSummary
 from bee.workspace.running.commands import DEFAULT_WAIT_MS, DEFAULT_YIELD_MS, write_stdin
+from bee.workspace.running.records import StdinSummary
 
 
 def _run(run: Run) -> Iterator[Item]:

@@ -3,9 +3,9 @@ from collections.abc import Iterator
 from bee.cli.definition import Command, Flag, Run
 from bee.commands._workspace import CONFINE, IF_SHA256
 from bee.stream.entries import Item
+from bee.workspace.edits.writing import write_file
 from bee.workspace.inputs import content_for
 from bee.workspace.records import WriteSummary
-from bee.workspace.writing import write_file
 
 
 def _run(run: Run) -> Iterator[Item]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from bee.comparison.records import GoneReason, Totals
-from bee.comparison.run import Finding, Run
+from bee.comparison.run import BriefFinding, ComparedRun
 
 Fate = Literal["fixed", "inferred"] | GoneReason
 
@@ -17,7 +17,7 @@ def is_most_of(size: int, largest: int) -> bool:
     return 2 * size > largest
 
 
-def fates(absent: Sequence[Finding], run: Run, largest: int) -> Iterator[Fate]:
+def fates(absent: Sequence[BriefFinding], run: ComparedRun, largest: int) -> Iterator[Fate]:
     """`largest` is the most tests that a recent run has executed."""
     is_sound = run.is_sound()
     has_tests = run.shows("tests") or (run.has_read_text and not (run.has_failed or run.is_unknown_text))
@@ -43,7 +43,7 @@ def fates(absent: Sequence[Finding], run: Run, largest: int) -> Iterator[Fate]:
             yield "inferred" if is_sound and _have_passed(tests, alike, finding.among, run, largest) else "not-named"
 
 
-def _have_passed(tests: int, alike: int, then: Totals | None, run: Run, largest: int) -> bool:
+def _have_passed(tests: int, alike: int, then: Totals | None, run: ComparedRun, largest: int) -> bool:
     """A log names no passes. But if no fewer tests ran, and the passes rose by these failures, they are among them.
 
     Where they rose by less, others may have broken, or these were replaced. That is open for a few, not for a crowd.
@@ -57,14 +57,14 @@ def _have_passed(tests: int, alike: int, then: Totals | None, run: Run, largest:
     return short <= 0 or (now.executed == then.executed and alike >= _CROWD * short)
 
 
-def stays_known(finding: Finding, fate: Fate, run: Run) -> bool:
+def stays_known(finding: BriefFinding, fate: Fate, run: ComparedRun) -> bool:
     """Only what the run has left out. One that may have passed is forgotten, so that it is new if it comes back."""
     if fate in ("absent", "not-named"):
         return bool(run.totals and finding.among and run.totals.executed < finding.among.executed)
     return fate in ("skipped", "not-checked")
 
 
-def has_come_back(finding: Finding, run: Run, largest: int) -> bool:
+def has_come_back(finding: BriefFinding, run: ComparedRun, largest: int) -> bool:
     """Whether a run of the same tests went without it, so that it had been fixed."""
     size = run.totals.executed if run.totals else 0
     return size > 0 and finding.unseen_among == size and is_most_of(size, largest)

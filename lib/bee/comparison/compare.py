@@ -12,14 +12,14 @@ from bee.comparison.flakiness import Outcomes, flaky_tests
 from bee.comparison.reading import read_run
 from bee.comparison.records import CompareSummary, FailOn
 from bee.comparison.run import Baseline
-from bee.results.report import Watch
+from bee.results.report import WatchedTests
 from bee.stream.context import STDIN_NAMES, Context
 from bee.stream.entries import Item, parse_entry
 from bee.stream.problems import FINDINGS, UsageError
 from bee.stream.summary import Summary
 from bee.stream.units import counted
 
-_EVERY_TEST = Watch(None)
+_EVERY_TEST = WatchedTests(None)
 
 
 def compare_runs(
@@ -37,7 +37,7 @@ def compare_runs(
     code, seeks_flaky = "same" if same_code else None, same_code or len(older) > 1
     baseline, runs = Baseline(), []
     for path in older:
-        run = read_run(context, path, set(), _EVERY_TEST if seeks_flaky else Watch())
+        run = read_run(context, path, set(), _EVERY_TEST if seeks_flaky else WatchedTests())
         baseline = Baseline.of(run)
         runs += [Outcomes.of(run, code)] if seeks_flaky else []
     comparison = _Comparison(context, baseline, runs, newest, seeks_flaky, save)
@@ -62,7 +62,7 @@ def compare_with_last(
         raise UsageError("--last needs a name, such as tests")
     # The tests have run before their report was written, and run while a pipe is read.
     began = os.stat(path).st_mtime_ns if os.path.exists(path) and path not in STDIN_NAMES else time.time_ns()
-    issues_before, past = context.issue_count, history.History()
+    issues_before, past = context.issue_count, history.RunHistory()
     with context.tolerating_faults():
         past = history.load(context.root, name)
         if past.baseline is None:
@@ -87,7 +87,7 @@ class _Comparison:
     ) -> None:
         self._context, self._baseline, self._runs = context, baseline, runs
         failed = baseline.failed_tests()
-        watched = _EVERY_TEST if seeks_flaky else Watch(name for _, name in failed)
+        watched = _EVERY_TEST if seeks_flaky else WatchedTests(name for _, name in failed)
         run = self.run = read_run(context, path, failed, watched, is_new=True, save=save and path in STDIN_NAMES)
         del failed, watched
         totals = [baseline.totals, *(it.totals for it in runs)]

@@ -10,7 +10,7 @@ from bee.comparison.absence import Fate, fates, has_come_back, is_most_of, stays
 from bee.comparison.coverage import loss_in
 from bee.comparison.matching import has_changed, partners, renamed_paths
 from bee.comparison.records import CompareCounts, Fixed, Flaky, Gone
-from bee.comparison.run import Baseline, Finding, Run, Told
+from bee.comparison.run import Baseline, BriefFinding, ComparedRun, Told
 from bee.console.records import Event
 from bee.files.spool import Spool
 from bee.findings.records import Diagnostic, TestRecord
@@ -29,7 +29,7 @@ _TOLD_KNOWN = 5
 class Difference:
     """`largest` is the most tests that a recent run has executed."""
 
-    def __init__(self, baseline: Baseline, run: Run, largest: int) -> None:
+    def __init__(self, baseline: Baseline, run: ComparedRun, largest: int) -> None:
         self._baseline, self._run = baseline, run
         old = baseline.findings
         found = [None if at is None else old[at] for at in partners(old, run.findings)]
@@ -56,7 +56,7 @@ class Difference:
     def checks(self) -> list[Check]:
         checks = self._run.checks
 
-        def check_of(finding: Finding) -> str:
+        def check_of(finding: BriefFinding) -> str:
             names = (finding.origin, "lint" if finding.kind == "diagnostic" else "tests", "log", *checks)
             return next((name for name in names if name in checks), "")
 
@@ -116,11 +116,11 @@ class Difference:
         return Baseline(after.findings + left_out, run.coverage or before.coverage, subjects, run.totals)
 
 
-def _standing(partner: Finding | None, finding: Finding) -> int:
+def _standing(partner: BriefFinding | None, finding: BriefFinding) -> int:
     return _NEW if partner is None else _CHANGED if has_changed(partner, finding) else _KNOWN
 
 
-def _mark(record: Told, partner: Finding | None, standing: int, size: int | None) -> None:
+def _mark(record: Told, partner: BriefFinding | None, standing: int, size: int | None) -> None:
     """`size` is given for the first of its cause and standing."""
     record.new, record.known, record.minor = standing == _NEW, standing != _NEW, standing != _NEW or not size
     if isinstance(record, Event):
@@ -133,7 +133,7 @@ def _mark(record: Told, partner: Finding | None, standing: int, size: int | None
         record.stack, record.shortened = None, sorted({*record.shortened, "stack"})
 
 
-def _former(absent: Sequence[tuple[Finding, Fate]], leading: bool) -> Iterator[Fixed | Gone]:
+def _former(absent: Sequence[tuple[BriefFinding, Fate]], leading: bool) -> Iterator[Fixed | Gone]:
     sizes = Counter((fate, finding.cause) for finding, fate in absent)
     for finding, fate in absent:
         size = sizes.pop((fate, finding.cause), None)

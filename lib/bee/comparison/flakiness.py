@@ -7,7 +7,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from bee.comparison.records import Flaky, Totals
-from bee.comparison.run import DIGEST_BYTES, Run, digest_of
+from bee.comparison.run import DIGEST_BYTES, ComparedRun, digest_of
 
 Test = tuple[str, str]
 
@@ -24,7 +24,7 @@ class Outcomes(Struct):
     names_all: bool
 
     @classmethod
-    def of(cls, run: Run, code: str | None) -> "Outcomes":
+    def of(cls, run: ComparedRun, code: str | None) -> "Outcomes":
         failed = [(it.group, it.name) for it in run.findings if it.kind == "test"]
         totals = run.totals if run.is_sound() else None
         return cls(code, totals, failed, b"".join(run.passed), b"".join(run.skipped), run.names_all)

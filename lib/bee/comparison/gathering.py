@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from bee.analysis.records import AnalyzeSummary, RunsSummary, SarifSummary
 from bee.comparison.coverage import FileLines
 from bee.comparison.records import CompareSummary, CoverageLoss, Fixed, Flaky, Gone, Totals
-from bee.comparison.run import Finding, Run, Told, digest_of
+from bee.comparison.run import BriefFinding, ComparedRun, Told, digest_of
 from bee.console.records import Event, LogSummary
 from bee.coverage.records import CoverageRecord
 from bee.files.spool import Spool
@@ -22,10 +22,10 @@ from bee.stream.entries import Entry, Item, TextChunk, encode
 from bee.stream.problems import FINDINGS
 from bee.stream.records import InputFile, Text
 from bee.stream.summary import Check, Summary
-from bee.workspace.command_records import CommandSummary
+from bee.workspace.running.records import CommandSummary
 
 if TYPE_CHECKING:
-    from bee.console.summarize import Log
+    from bee.console.summarize import ConsoleLog
 
 # These never fail on their own account.
 _FILTERS = ("bee-truncate", "bee-show", "bee-recall", "bee-pack", "bee-suspect", "bee-map")
@@ -36,7 +36,7 @@ _CUT = "cut-upstream", "a budget or a limit has cut what came before; put it aft
 
 
 class _Step:
-    def __init__(self, log: "Log | None" = None, command: CommandSummary | None = None) -> None:
+    def __init__(self, log: "ConsoleLog | None" = None, command: CommandSummary | None = None) -> None:
         self.log, self.command = log, command
         self.reports: list[Check] = []
         self.failed_tests = 0
@@ -45,11 +45,11 @@ class _Step:
 class Gatherer:
     """With `keeps_records`, the run has all that is to be printed. With `save`, its logs are kept for bee-recall."""
 
-    def __init__(self, context: Context, run: Run, keeps_records: bool, save: bool) -> None:
+    def __init__(self, context: Context, run: ComparedRun, keeps_records: bool, save: bool) -> None:
         self._context, self._run, self._keeps_records, self._save = context, run, keeps_records, save
         self._step = _Step()
         # The text since the last summary. Its records wait for the next, which tells whether a reader has seen them.
-        self._log: Log | None = None
+        self._log: ConsoleLog | None = None
         self._texts = Spool(Text)
         self._leading_causes: set[str | None] = set()
         # By kind of finding: how many the summaries have counted, and how many came.
@@ -82,7 +82,7 @@ class Gatherer:
                 # It passed on a retry.
                 run.others.append(encode(record))
         elif not self._is_noise(record):
-            run.findings.append(finding := Finding.of(record))
+            run.findings.append(finding := BriefFinding.of(record))
             self._seen[finding.kind] += 1
             # pytest runs nothing if a file cannot be loaded, and reports that file as a test.
             self._has_unloaded_file |= isinstance(record, TestRecord) and (record.rerun or "").endswith(".py")
@@ -99,11 +99,11 @@ class Gatherer:
             self._leading_causes.add(record.cause)
         return record.log_lines is not None and record.cause not in self._leading_causes
 
-    def _the_log(self) -> "Log":
+    def _the_log(self) -> "ConsoleLog":
         if self._log is None:
-            from bee.console.summarize import Log
+            from bee.console.summarize import ConsoleLog
 
-            self._log = Log(self._context, self._save)
+            self._log = ConsoleLog(self._context, self._save)
         return self._log
 
     def _read_texts(self, *summary: Entry) -> list[Entry]:
@@ -226,7 +226,7 @@ class Gatherer:
         if has_died or not (is_explained or (first and first.failed)):
             run.unexplained.append(step.command.describe())
 
-    def _read_log(self, step: _Step, log: "Log") -> bool:
+    def _read_log(self, step: _Step, log: "ConsoleLog") -> bool:
         """Whether it shows a failure that none of the step's reports tells."""
         run, reported = self._run, {check.name for check in step.reports}
         told_elsewhere = {TestRecord, ExceptionRecord, Event} if "tests" in reported else set()

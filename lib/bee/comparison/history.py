@@ -24,7 +24,7 @@ _MIGRATIONS = [
 ]
 
 
-class History(Struct):
+class RunHistory(Struct):
     """`runs` has the oldest first."""
 
     baseline: Baseline | None = None
@@ -35,10 +35,10 @@ def _key(name: str) -> bytes:
     return name.encode(errors="surrogateescape")
 
 
-def load(root: str, name: str) -> History:
+def load(root: str, name: str) -> RunHistory:
     folder = find_state_folder(root)
     if folder is None or not os.path.exists(path := os.path.join(folder, _FILE)):
-        return History()
+        return RunHistory()
 
     def decoded(data: bytes, kind: type) -> Any:
         try:
@@ -49,7 +49,7 @@ def load(root: str, name: str) -> History:
     with open_database(path, _MIGRATIONS) as database:
         row = database.execute("SELECT baseline FROM baselines WHERE name = ?", [_key(name)]).fetchone()
         runs = database.execute("SELECT outcomes FROM runs WHERE name = ? ORDER BY position", [_key(name)])
-        return History(row and decoded(row[0], Baseline), [decoded(it, Outcomes) for (it,) in runs])
+        return RunHistory(row and decoded(row[0], Baseline), [decoded(it, Outcomes) for (it,) in runs])
 
 
 def keep(root: str, name: str, baseline: Baseline, outcomes: Outcomes) -> None:

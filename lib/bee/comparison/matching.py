@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from bee.comparison.run import Finding
+from bee.comparison.run import BriefFinding
 from bee.coverage.paths import endings_of, is_absolute
 from bee.findings.diagnosis import masked, steady
 
@@ -32,13 +32,13 @@ def renamed_paths(old: Iterable[str], new: Iterable[str]) -> dict[str, str]:
     return renamed
 
 
-def _key(finding: Finding, path: str) -> str:
+def _key(finding: BriefFinding, path: str) -> str:
     if finding.kind == "test":
         return f"{finding.group}\0{finding.name}"
     return "\0".join((finding.kind, finding.group, finding.name, path, _masked(finding.headline())))
 
 
-def partners(old: Sequence[Finding], new: Sequence[Finding]) -> list[int | None]:
+def partners(old: Sequence[BriefFinding], new: Sequence[BriefFinding]) -> list[int | None]:
     """For each new finding, the index of the old one that it is."""
     renamed = renamed_paths((it.path for it in old), (it.path for it in new))
     first_old: dict[str, int] = {}
@@ -64,7 +64,11 @@ def partners(old: Sequence[Finding], new: Sequence[Finding]) -> list[int | None]
 
 
 def _paired(
-    old: Sequence[Finding], new: Sequence[Finding], olds: list[int], news: list[int], shifts: Counter[tuple[str, int]]
+    old: Sequence[BriefFinding],
+    new: Sequence[BriefFinding],
+    olds: list[int],
+    news: list[int],
+    shifts: Counter[tuple[str, int]],
 ) -> Iterable[tuple[int, int]]:
     """First those that moved by the same distance as most others, and then the rest in their order."""
     olds.sort(key=lambda at: old[at].line)
@@ -90,7 +94,7 @@ def _paired(
     yield from zip(olds, news, strict=False)
 
 
-def _is_namesake(old: Finding, new: Finding) -> bool:
+def _is_namesake(old: BriefFinding, new: BriefFinding) -> bool:
     """JavaScript's runners give a test no class, so only its file tells it from another of that name."""
     if new.kind != "test" or old.path == new.path or new.group.strip() not in ("", "test", new.name.strip()):
         return False
@@ -98,7 +102,7 @@ def _is_namesake(old: Finding, new: Finding) -> bool:
     return is_elsewhere and all(re.search(_TEST_FILE, it.path) for it in (old, new))
 
 
-def has_changed(old: Finding, new: Finding) -> bool:
+def has_changed(old: BriefFinding, new: BriefFinding) -> bool:
     if old.message == new.message:
         return False
     if not (old.is_clipped or new.is_clipped):

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from itertools import chain
 
 from bee.comparison.gathering import Gatherer
-from bee.comparison.run import Run, digest_of
+from bee.comparison.run import ComparedRun, digest_of
 from bee.files.discovery import ReportSearch
 from bee.results import formats as results
-from bee.results.report import Watch
+from bee.results.report import WatchedTests
 from bee.results.summarize import Earlier, summarize_tests
 from bee.stream.context import Context
 from bee.stream.entries import Item
@@ -64,13 +64,13 @@ def read_run(
     context: Context,
     path: str,
     failed: set[tuple[str, str]],
-    watched: Watch,
+    watched: WatchedTests,
     *,
     is_new: bool = False,
     save: bool = False,
-) -> Run:
+) -> ComparedRun:
     """`failed` holds the tests that failed before. Of a report's passes, the run has those that are `watched`."""
-    run, side = Run(), _Side(context)
+    run, side = ComparedRun(), _Side(context)
     gatherer = Gatherer(side, run, is_new, save)
     earlier = Earlier(failed, watched, lambda class_name, name: run.passed.add(digest_of(class_name, name)))
     with side.tolerating_faults():

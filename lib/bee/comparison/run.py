@@ -30,7 +30,7 @@ def digest_of(class_name: str, name: str) -> bytes:
     return hashlib.blake2b(f"{class_name}\0{name}".encode(errors="replace"), digest_size=DIGEST_BYTES).digest()
 
 
-class Finding(Struct, gc=False, array_like=True):
+class BriefFinding(Struct, gc=False, array_like=True):
     """A record without its details. `name` is a test's name or a rule, and `group` a test's class or a level."""
 
     kind: Kind
@@ -51,7 +51,7 @@ class Finding(Struct, gc=False, array_like=True):
     unseen_among: int = 0
 
     @classmethod
-    def of(cls, record: Told) -> "Finding":
+    def of(cls, record: Told) -> "BriefFinding":
         name = group = ""
         if isinstance(record, TestRecord):
             name, group = record.name, record.class_name or ""
@@ -76,9 +76,9 @@ class Finding(Struct, gc=False, array_like=True):
         return digest_of(self.group, self.name)
 
 
-class Run:
+class ComparedRun:
     def __init__(self) -> None:
-        self.findings: list[Finding] = []
+        self.findings: list[BriefFinding] = []
         # The record of each finding, in the same order.
         self.records: Spool[Told] = Spool(Told)  # type: ignore[arg-type]
         self.coverage: dict[str, FileLines] = {}
@@ -124,13 +124,13 @@ class Run:
 class Baseline(Struct):
     """What a new run is compared with."""
 
-    findings: list[Finding] = []
+    findings: list[BriefFinding] = []
     coverage: dict[str, FileLines] = {}
     subjects: list[str] = []
     totals: Totals | None = None
 
     @classmethod
-    def of(cls, run: Run) -> "Baseline":
+    def of(cls, run: ComparedRun) -> "Baseline":
         for finding in run.findings:
             finding.among = finding.among or run.totals
         return cls(run.findings, run.coverage, sorted(run.subjects()), run.totals)

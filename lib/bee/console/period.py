@@ -7,7 +7,7 @@ from bee.console.service_lines import time_of
 Moment = datetime | time
 
 
-class Period:
+class TimeWindow:
     """Both ends are included. A line without a time goes with the line above it."""
 
     def __init__(self, since: Moment | None, until: Moment | None) -> None:

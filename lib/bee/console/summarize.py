@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import UNSET
 
-from bee.console.period import Moment, Period
+from bee.console.period import Moment, TimeWindow
 from bee.console.reading import Reading
 from bee.console.records import EventLevel, LogSummary
 from bee.state.cuts import SavedCut, StreamSaver
@@ -42,7 +42,9 @@ def summarize_log(
     Events below `level` are left out, and lines outside `since` and `until` are not read. With `diff`, only the
     diagnostics on its changed lines are findings.
     """
-    log = Log(context, save and path in STDIN_NAMES, readers, Period(since, until) if since or until else None)
+    log = ConsoleLog(
+        context, save and path in STDIN_NAMES, readers, TimeWindow(since, until) if since or until else None
+    )
     try:
         if diff is not None:
             from bee.findings.changed_lines import ChangedLines
@@ -56,10 +58,12 @@ def summarize_log(
         log.saver.discard()
 
 
-class Log:
+class ConsoleLog:
     """All the text of a stream, as one log."""
 
-    def __init__(self, context: Context, save: bool, readers: Sequence[str] = (), period: Period | None = None) -> None:
+    def __init__(
+        self, context: Context, save: bool, readers: Sequence[str] = (), period: TimeWindow | None = None
+    ) -> None:
         self.saver = StreamSaver()
         if not save:
             self.saver.discard()

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import accumulate
 
-from bee.context.markdown import Block, Heading, lines_of, parts_of
-from bee.context.matching import Matcher
+from bee.context.markdown import Heading, Paragraph, lines_of, parts_of
+from bee.context.matching import RepeatFinder
 from bee.context.records import AuditCounts, AuditSummary, Finding, Section, StaleReference
 from bee.files.tree import is_inside, walk
 from bee.stream.context import STDIN_NAMES, Context
@@ -66,15 +66,15 @@ def _compare(
     summary: AuditSummary,
 ) -> Iterator[Item]:
     parts = list(parts_of(lines))
-    blocks = [part for part in parts if isinstance(part, Block)]
-    matcher = Matcher(source.path, blocks, near)
+    blocks = [part for part in parts if isinstance(part, Paragraph)]
+    matcher = RepeatFinder(source.path, blocks, near)
     others = [files.locate(other) for other in against]
     if not others or any(source.location and _identity(other) == _identity(source.location) for other in others):
         matcher.compare_with_itself()
     for other in files.below(others):
         with context.tolerating_faults(), files.open(other) as document:
             for part in parts_of(lines_of(document)):
-                if isinstance(part, Block):
+                if isinstance(part, Paragraph):
                     matcher.compare(document.path, part)
     findings, sections = matcher.findings(), _sections(source.path, lines, parts)
     counts, summary.total_findings = summary.counts, len(findings)
@@ -185,7 +185,7 @@ class _Files:
         return files
 
 
-def _sections(path: str, lines: list[str], parts: list[Block | Heading]) -> list[Section]:
+def _sections(path: str, lines: list[str], parts: list[Paragraph | Heading]) -> list[Section]:
     sections: list[Section] = []
     for part in parts:
         if isinstance(part, Heading):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from bee.context.records import Comparison, Estimate, EstimateSummary
-from bee.context.sizes import Selection
+from bee.context.sizes import MeasuredInputs
 from bee.context.tokens import TokenCounter, counter_for, counter_named
 from bee.stream.context import Context
 from bee.stream.entries import Item
@@ -40,7 +40,7 @@ def estimate_tokens(
         window = settings.window if window is None else window
         output_tokens = settings.output_tokens if output_tokens is None else output_tokens
         prices = settings.prices
-    first = Selection(context, counter)
+    first = MeasuredInputs(context, counter)
     (first.add_files_named_in if from_records else first.add_files)(paths or ["-"])
     if window is not None and not context.partial and [(it.path, it.bytes) for it in first.estimates] == [("-", 0)]:
         context.issue("empty-input", "the input is empty: the upstream may have died; --partial accepts this")
@@ -48,7 +48,7 @@ def estimate_tokens(
     summary = _summary(first, counter, calls, output_tokens or 0, window, prices)
     upstream, estimates = first.summaries, first.estimates
     if against:
-        second = Selection(context, counter).add_files(against)
+        second = MeasuredInputs(context, counter).add_files(against)
         summary.against = _comparison(first, second)
         for estimate in second.estimates:
             estimate.against = True
@@ -62,7 +62,12 @@ def estimate_tokens(
 
 
 def _summary(
-    selection: Selection, counter: TokenCounter, calls: int, reserve: int, window: int | None, prices: "Prices | None"
+    selection: MeasuredInputs,
+    counter: TokenCounter,
+    calls: int,
+    reserve: int,
+    window: int | None,
+    prices: "Prices | None",
 ) -> EstimateSummary:
     summary = EstimateSummary(counts=selection.counts, method=counter.method, calls=calls, window=window)
     if (tokens := selection.tokens) is None:
@@ -79,7 +84,7 @@ def _summary(
     return summary
 
 
-def _comparison(first: Selection, second: Selection) -> Comparison:
+def _comparison(first: MeasuredInputs, second: MeasuredInputs) -> Comparison:
     difference = (second.tokens or 0) - (first.tokens or 0) if first.is_whole and second.is_whole else None
     return Comparison(second.counts, second.utf16_units, second.tokens, difference)
 

@@ -14,18 +14,18 @@ _MAY_OPEN = frozenset("#`~-*+0123456789")
 _CODE_INDENT = 4
 
 
-class Block(Struct, gc=False):
+class Paragraph(Struct, gc=False):
     line: int
     end_line: int
     text: str
     # The lines, counted from its first as 0, on which list items start.
     items: tuple[int, ...] = ()
 
-    def list_items(self) -> Iterator["Block"]:
+    def list_items(self) -> Iterator["Paragraph"]:
         lines = self.text.split("\n")
         for start, end in zip(self.items, [*self.items[1:], len(lines)], strict=False):
             if end - start < len(lines):
-                yield Block(self.line + start, self.line + end - 1, "\n".join(lines[start:end]))
+                yield Paragraph(self.line + start, self.line + end - 1, "\n".join(lines[start:end]))
 
 
 class Heading(Struct, gc=False):
@@ -86,7 +86,7 @@ class _Scanner:
         return bool(item)
 
 
-def parts_of(lines: Iterable[str]) -> Iterator[Block | Heading]:
+def parts_of(lines: Iterable[str]) -> Iterator[Paragraph | Heading]:
     scanner = _Scanner()
     held: list[str] = []
     items: list[int] = []
@@ -113,8 +113,8 @@ def parts_of(lines: Iterable[str]) -> Iterator[Block | Heading]:
         yield _block(number + 1 - len(held), held, items)
 
 
-def _block(first: int, lines: list[str], items: list[int]) -> Block:
+def _block(first: int, lines: list[str], items: list[int]) -> Paragraph:
     # A fence that is never closed holds the blank lines after it.
     while not lines[-1].strip(" \t\xa0"):
         lines.pop()
-    return Block(first, first + len(lines) - 1, "\n".join(lines), tuple(items))
+    return Paragraph(first, first + len(lines) - 1, "\n".join(lines), tuple(items))

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from bee.context.markdown import Block
+from bee.context.markdown import Paragraph
 from bee.context.records import Finding, Place
 
 LEAST_CHARACTERS = 64
@@ -46,13 +46,13 @@ class _Places:
 class _Passage(Struct, eq=False):
     """A block of the source or one of its list items, with its words and pairs of words."""
 
-    text: Block
-    within: Block
+    text: Paragraph
+    within: Paragraph
     features: set[str | Pair]
 
 
 # A passage of the source, the text that is like it, and their similarity.
-_Match = tuple[_Passage, Block, float]
+_Match = tuple[_Passage, Paragraph, float]
 
 
 def _words(text: str) -> list[str]:
@@ -61,12 +61,12 @@ def _words(text: str) -> list[str]:
     return re.findall(_WORD, re.sub(_INVISIBLE, "", unicodedata.normalize("NFKC", text)).casefold())
 
 
-def _passages(block: Block) -> list[Block]:
+def _passages(block: Paragraph) -> list[Paragraph]:
     return [it for it in (block, *block.list_items()) if len(it.text) >= LEAST_CHARACTERS] if block.items else [block]
 
 
 class _NearIndex:
-    def __init__(self, blocks: list[Block]) -> None:
+    def __init__(self, blocks: list[Paragraph]) -> None:
         self._by_pair: dict[Pair, list[_Passage]] = {}
         for block in blocks:
             for text in _passages(block):
@@ -76,7 +76,7 @@ class _NearIndex:
                 for pair in pairs:
                     self._by_pair.setdefault(pair, []).append(passage)
 
-    def like(self, text: Block, before: int | None) -> Iterator[tuple[_Passage, float]]:
+    def like(self, text: Paragraph, before: int | None) -> Iterator[tuple[_Passage, float]]:
         """The source's passages that are like `text`, of those that end before that line."""
         words = _words(text.text)
         known = list(filter(self._by_pair.__contains__, pairwise(words)))
@@ -96,11 +96,11 @@ class _NearIndex:
                 yield passage, similarity
 
 
-def _overlap(one: Block, other: Block) -> bool:
+def _overlap(one: Paragraph, other: Paragraph) -> bool:
     return one.line <= other.end_line and other.line <= one.end_line
 
 
-def _told_once(matches: list[_Match], block: Block) -> list[_Match]:
+def _told_once(matches: list[_Match], block: Paragraph) -> list[_Match]:
     """A list and its items would tell one likeness twice: the telling that covers most stands."""
     of_blocks: list[_Match] = []
     of_items: list[_Match] = []
@@ -113,10 +113,10 @@ def _told_once(matches: list[_Match], block: Block) -> list[_Match]:
     return of_blocks + of_items
 
 
-class Matcher:
+class RepeatFinder:
     """Is shown the other files' blocks one by one, and remembers only where the source's were found."""
 
-    def __init__(self, path: str, blocks: list[Block], near: bool) -> None:
+    def __init__(self, path: str, blocks: list[Paragraph], near: bool) -> None:
         self._path = path
         self._blocks = [block for block in blocks if len(block.text) >= LEAST_CHARACTERS]
         self._first = {block.text: block for block in reversed(self._blocks)}
@@ -134,16 +134,16 @@ class Matcher:
             elif self._index:
                 self._compare_nearly(self._index, self._path, block, itself=True)
 
-    def compare(self, path: str, block: Block) -> None:
+    def compare(self, path: str, block: Paragraph) -> None:
         if block.text in self._first:
             self._add_exact(path, block)
         if self._index and len(block.text) >= LEAST_CHARACTERS:
             self._compare_nearly(self._index, path, block, itself=False)
 
-    def _add_exact(self, path: str, block: Block) -> None:
+    def _add_exact(self, path: str, block: Paragraph) -> None:
         self._exact.setdefault(block.text, _Places()).add(Place(path, block.line, block.end_line))
 
-    def _compare_nearly(self, index: _NearIndex, path: str, block: Block, itself: bool) -> None:
+    def _compare_nearly(self, index: _NearIndex, path: str, block: Paragraph, itself: bool) -> None:
         matches = [
             (passage, text, similarity)
             for text in _passages(block)

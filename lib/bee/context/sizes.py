@@ -28,7 +28,7 @@ def _is_binary(source: Input) -> bool:
     return "\0" in head or ("\ufffd" in head[:-1] and bool(re.search(_CONTROL, head)))
 
 
-class Selection:
+class MeasuredInputs:
     """The inputs of one side of an estimate, each measured once however often it is named."""
 
     def __init__(self, context: Context, counter: TokenCounter) -> None:
@@ -56,7 +56,7 @@ class Selection:
             return None
         return tokens_by_rule(total) if self._is_by_rule else sum(it.tokens for it in self.estimates)
 
-    def add_files(self, paths: Sequence[str]) -> "Selection":
+    def add_files(self, paths: Sequence[str]) -> "MeasuredInputs":
         for path in paths:
             with self._context.tolerating_faults():
                 if os.path.isdir(path):
@@ -66,7 +66,7 @@ class Selection:
                     self._file(path, named=True)
         return self._closed()
 
-    def add_files_named_in(self, streams: Sequence[str]) -> "Selection":
+    def add_files_named_in(self, streams: Sequence[str]) -> "MeasuredInputs":
         untrusted = UntrustedPaths(self._context.root)
         for stream in streams:
             named: dict[str, None] = {}
@@ -79,7 +79,7 @@ class Selection:
                         self._file(untrusted.resolve(path))
         return self._closed()
 
-    def _closed(self) -> "Selection":
+    def _closed(self) -> "MeasuredInputs":
         self.is_whole = self._context.issue_count == self._issues
         self.estimates.sort(key=lambda it: (-it.tokens, -it.utf16_units, it.path))
         return self

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from bee.coverage.model import FileCoverage
 from bee.coverage.records import Totals
-from bee.coverage.report import Declared, Report, Unsound, count_of, line_number_of, small_count_of
+from bee.coverage.report import CoverageReport, Declared, Unsound, count_of, line_number_of, small_count_of
 from bee.coverage.xml_reader import CoverageXmlReader, Row
 from bee.files.xml import Attributes, Closer
 from bee.stream.units import clip
@@ -15,7 +15,7 @@ _ROW = ("num", "type", "count", "truecount", "falsecount")
 Hit = tuple[int, int]
 
 
-def read(report: Report) -> None:
+def read(report: CoverageReport) -> None:
     _Reader(report).read()
 
 
@@ -23,7 +23,7 @@ class _Reader(CoverageXmlReader):
     routine = rb'line num="[0-9]++" (?:count="[0-9]++" type="stmt"|type="stmt" count="[0-9]++") ?/>'
     routine_row = re.compile(r'<line num="([0-9]++)"(?=[^>]*? type="(stmt)")[^>]*? count="([0-9]++)"()()')
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: CoverageReport) -> None:
         super().__init__(report)
         self.openers |= {"file": self._open_file, "metrics": self._metrics, "testproject": self._test_project}
         self.openers["line"] = lambda attributes: self.rows.append(tuple(attributes.get(name, "") for name in _ROW))

@@ -6,7 +6,16 @@ from functools import lru_cache
 from itertools import compress
 
 from bee.coverage.model import BranchCounts, FileCoverage
-from bee.coverage.report import HIDDEN_LINE, SMALL, Declared, Report, Unsound, count_of, line_number_of, small_count_of
+from bee.coverage.report import (
+    HIDDEN_LINE,
+    SMALL,
+    CoverageReport,
+    Declared,
+    Unsound,
+    count_of,
+    line_number_of,
+    small_count_of,
+)
 from bee.coverage.xml_reader import CoverageXmlReader, Row, plain_counts
 from bee.files.xml import Attributes, Closer, sound_attributes
 from bee.stream.units import clip
@@ -26,7 +35,7 @@ _METHOD = rb"method(?:%s|%s)>\s*+<lines>\s*+(?:<%s\s*+)*+</lines>\s*+</method>" 
 )
 
 
-def read(report: Report) -> None:
+def read(report: CoverageReport) -> None:
     _Reader(report).read()
 
 
@@ -47,7 +56,7 @@ class _Reader(CoverageXmlReader):
     is_routine_sound = True
     routine_row = re.compile(r'<line number="([^"]*+)" hits="([^"]*+)"(?: branch="[tT]rue" [^"]*+"([^"]*+)|)')
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: CoverageReport) -> None:
         super().__init__(report)
         self.openers |= {
             "line": self._line,

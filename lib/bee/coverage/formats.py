@@ -5,7 +5,7 @@ import os
 import re
 from itertools import islice
 
-from bee.coverage.report import Report
+from bee.coverage.report import CoverageReport
 from bee.stream.context import Context
 from bee.stream.inputs import Input
 
@@ -98,9 +98,9 @@ def looks_like_report(source: Input, wanted: str | None) -> bool:
     return True
 
 
-def read_report(context: Context, source: Input, wanted: str | None, counting: bool) -> Report:
+def read_report(context: Context, source: Input, wanted: str | None, counting: bool) -> CoverageReport:
     """All that the report shows. A fault in it becomes an issue of the context."""
-    report = Report(context, source, counting)
+    report = CoverageReport(context, source, counting)
     with context.tolerating_faults():
         report.origin.format = _format_of(source, wanted)
         importlib.import_module(f"bee.coverage.{report.origin.format}").read(report)

@@ -4,7 +4,7 @@ import re
 from operator import itemgetter
 
 from bee.coverage.model import Block
-from bee.coverage.report import Report, Unsound, count_of
+from bee.coverage.report import CoverageReport, Unsound, count_of
 from bee.stream.units import clip
 
 _NUMBER = "([0-9]{1,9})"
@@ -18,7 +18,7 @@ _LINES_A_BLOCK, _SPARE_LINES = 100, 1_000_000
 Blocks = dict[Block, tuple[int, int]]
 
 
-def read(report: Report) -> None:
+def read(report: CoverageReport) -> None:
     files: dict[str, Blocks] = {}
     mode, spare_lines = None, _SPARE_LINES
     try:
@@ -52,7 +52,7 @@ def _add_block(blocks: Blocks, found: re.Match[str], mode: str | None, spare_lin
     return saved
 
 
-def _add_file(report: Report, path: str, blocks: Blocks) -> None:
+def _add_file(report: CoverageReport, path: str, blocks: Blocks) -> None:
     file = report.new_file(path)
     file.blocks = {block: (statements, hits > 0) for block, (statements, hits) in blocks.items()}
     # A line that blocks share ran as often as the busiest of them.

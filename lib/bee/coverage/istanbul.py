@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from bee.coverage.model import FileCoverage
-from bee.coverage.report import SMALL, Report, Unsound, count_of
+from bee.coverage.report import SMALL, CoverageReport, Unsound, count_of
 from bee.coverage.tally import BranchTally
 from bee.files.json_stream import Event, JsonStream
 from bee.stream.units import clip
@@ -37,7 +37,7 @@ class _Entry(Struct, rename="camel", gc=False):
     input_source_map: bool = False
 
 
-def read(report: Report) -> None:
+def read(report: CoverageReport) -> None:
     stream = JsonStream(report.source)
     for document in stream.document():
         for path, first in stream.members(document):
@@ -69,7 +69,7 @@ def _field(stream: JsonStream, key: str, first: Event) -> Any:
     return first[0] == "start_map"
 
 
-def _add(report: Report, path: str, entry: _Entry) -> None:
+def _add(report: CoverageReport, path: str, entry: _Entry) -> None:
     file = report.new_file(path)
     if entry.input_source_map:
         file.lacks_lines = file.lacks_branches = True
@@ -81,7 +81,7 @@ def _add(report: Report, path: str, entry: _Entry) -> None:
     report.add(file)
 
 
-def _add_lines(report: Report, file: FileCoverage, entry: _Entry) -> None:
+def _add_lines(report: CoverageReport, file: FileCoverage, entry: _Entry) -> None:
     """A line ran as often as the busiest statement that starts on it."""
     lines: dict[int, int] = {}
     for key, statement in entry.statement_map.items():
@@ -96,7 +96,7 @@ def _add_lines(report: Report, file: FileCoverage, entry: _Entry) -> None:
     file.lines = report.tally(list(lines), list(lines.values()))
 
 
-def _add_branches(report: Report, file: FileCoverage, entry: _Entry) -> None:
+def _add_branches(report: CoverageReport, file: FileCoverage, entry: _Entry) -> None:
     if entry.branch_map is None:
         return
     branches: dict[bytes, int] = {}

@@ -4,7 +4,7 @@ import re
 
 from bee.coverage.model import FileCoverage
 from bee.coverage.records import Totals
-from bee.coverage.report import SMALL, Declared, Report, Unsound, line_number_of, small_count_of
+from bee.coverage.report import SMALL, CoverageReport, Declared, Unsound, line_number_of, small_count_of
 from bee.coverage.xml_reader import CoverageXmlReader, Row, plain_counts
 from bee.files.xml import Attributes, Closer
 from bee.stream.units import clip
@@ -21,7 +21,7 @@ _METHOD = rf"method{_TAG}(?:{_COUNTER})*+</method>"
 _CLASS = rf"class{_TAG}(?:<{_METHOD}\s*+)*+(?:{_COUNTER})*+</class>"
 
 
-def read(report: Report) -> None:
+def read(report: CoverageReport) -> None:
     _Reader(report).read()
 
 
@@ -29,7 +29,7 @@ class _Reader(CoverageXmlReader):
     routine = "|".join([_LINE.format("[0-9]++"), _METHOD, _CLASS]).encode()
     routine_row = re.compile("<" + _LINE.format("([0-9]++)"))
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: CoverageReport) -> None:
         super().__init__(report)
         self.openers |= {"package": self._package, "sourcefile": self._source_file, "counter": self._counter}
         self.openers["line"] = lambda attributes: self.rows.append(tuple(attributes.get(name, "") for name in _ROW))

@@ -9,7 +9,7 @@ import re
 import msgspec
 
 from bee.coverage.records import Totals
-from bee.coverage.report import Report, Unsound, count_of, line_number_of
+from bee.coverage.report import CoverageReport, Unsound, count_of, line_number_of
 from bee.coverage.tally import BranchTally, LineTally
 from bee.stream.units import clip
 
@@ -33,12 +33,12 @@ _TO_COMMAS = bytes.maketrans(b"\n", b",")
 _decode_numbers = msgspec.json.Decoder(list[int]).decode
 
 
-def read(report: Report) -> None:
+def read(report: CoverageReport) -> None:
     _Reader(report).read()
 
 
 class _Reader:
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: CoverageReport) -> None:
         self._report = report
         self._records = 0
         self._path: str | None = None

@@ -15,7 +15,7 @@ from bee.coverage.model import FileCoverage, Origin
 from bee.coverage.paths import PathsByEnding, endings_of, is_absolute, name_of
 
 
-class Match(Struct):
+class PathMatch(Struct):
     """The report's files that a changed file may be. It is `certain` if that is one file, and only this one."""
 
     files: list[FileCoverage] = []
@@ -38,7 +38,7 @@ class _Claim(Struct):
     certain: bool = True
 
 
-class Matcher:
+class PathMatcher:
     """`changed` holds paths from the root."""
 
     def __init__(self, checkout: Checkout, changed: Iterable[str]) -> None:
@@ -49,7 +49,7 @@ class Matcher:
         for path in self._changed:
             self._in_lower_case[path.lower()].append(path)
 
-    def match(self, files: Iterable[FileCoverage]) -> dict[str, Match]:
+    def match(self, files: Iterable[FileCoverage]) -> dict[str, PathMatch]:
         claims: defaultdict[str, list[tuple[FileCoverage, _Claim]]] = defaultdict(list)
         for file in files:
             if name_of(file.path).lower() in self._names:
@@ -61,7 +61,7 @@ class Matcher:
             fit = max(claim.fit for _, claim in rivals)
             best = [it for it in rivals if it[1].fit == fit]
             if len(best) > 1 or fit > _Fit.WEAK:
-                matches[path] = Match([file for file, _ in best], len(best) == 1 and best[0][1].certain)
+                matches[path] = PathMatch([file for file, _ in best], len(best) == 1 and best[0][1].certain)
         return matches
 
     def _claim(self, file: FileCoverage) -> _Claim:

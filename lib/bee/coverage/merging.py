@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from bee.coverage.model import FileCoverage, Origin
 from bee.coverage.paths import endings_of, is_absolute, key_of, name_of
-from bee.coverage.report import Report, add_file
+from bee.coverage.report import CoverageReport, add_file
 from bee.stream.context import Context
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Merger:
 
         return Checkout(self._context.root)
 
-    def merge(self, reports: Iterable[Report], named: set[str]) -> list[FileCoverage]:
+    def merge(self, reports: Iterable[CoverageReport], named: set[str]) -> list[FileCoverage]:
         """A lone report keeps its paths. `named` holds the reports that were not found by a search."""
         held, is_alone = None, True
         for report in reports:
@@ -48,7 +48,7 @@ class Merger:
             self._add(held, is_alone)
         return list(self._named_apart())
 
-    def _add(self, report: Report, is_alone: bool) -> None:
+    def _add(self, report: CoverageReport, is_alone: bool) -> None:
         origin = report.origin
         self.source_roots |= dict.fromkeys(origin.source_roots)
         for file in report.files.values():
@@ -128,10 +128,10 @@ def _is_qualified(file: FileCoverage, origin: Origin) -> bool:
     return file.is_from_root or origin.format == "go" or is_absolute(file.path)
 
 
-def _is_same_run(one: Report, other: Report) -> bool:
+def _is_same_run(one: CoverageReport, other: CoverageReport) -> bool:
     """Tools write a run in several formats into one folder, each with its own spelling of the paths."""
 
-    def lines_of(report: Report) -> list[tuple[str, int]]:
+    def lines_of(report: CoverageReport) -> list[tuple[str, int]]:
         files = report.files.values()
         return sorted((name_of(it.path), it.lines.fingerprint()) for it in files if it.lines and it.lines.counts()[1])
 
@@ -141,7 +141,7 @@ def _is_same_run(one: Report, other: Report) -> bool:
     return is_whole and lines_of(one) == lines_of(other)
 
 
-def _detail(report: Report) -> tuple[int, bool, bool]:
+def _detail(report: CoverageReport) -> tuple[int, bool, bool]:
     """Most branches first, then branches with an identity, then LCOV for its short paths."""
     has_identity = any(file.branches for file in report.files.values())
     return report.counted()[1][1], has_identity, report.origin.format == "lcov"

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from msgspec import Struct
 
-from bee.coverage.report import HIDDEN_LINE, Declared, Report, Unsound, count_of, line_number_of
+from bee.coverage.report import HIDDEN_LINE, CoverageReport, Declared, Unsound, count_of, line_number_of
 from bee.coverage.tally import BranchTally
 from bee.coverage.xml_reader import CoverageXmlReader
 from bee.files.xml import Attributes, Closer
@@ -16,7 +16,7 @@ _POINT = (
 )
 
 
-def read(report: Report) -> None:
+def read(report: CoverageReport) -> None:
     _Reader(report).read()
 
 
@@ -33,7 +33,7 @@ class _Reader(CoverageXmlReader):
     routine = _POINT.replace("([", "(?:[").encode()
     routine_row = re.compile(f"<{_POINT}")
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: CoverageReport) -> None:
         super().__init__(report)
         self.openers |= {
             "sequencepoint": self._sequence_point,

@@ -58,7 +58,7 @@ def line_number_of(text: str | None) -> int:
     return small_count_of(text, "a line number")
 
 
-class Report:
+class CoverageReport:
     """With `counting`, hit counts are kept; otherwise only whether there was a hit."""
 
     def __init__(self, context: Context, source: Input, counting: bool) -> None:

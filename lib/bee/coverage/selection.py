@@ -76,7 +76,7 @@ class _SourceKinds:
         return path in self._folders or (change == "not-in-diff" and is_unknown_folder)
 
 
-class Selection(Struct):
+class SelectedFiles(Struct):
     files: list[FileCoverage]
     # These come with a diff.
     changed_files: int | None = None
@@ -86,17 +86,17 @@ class Selection(Struct):
 
 def changed_lines(
     context: Context, checkout: "Checkout", diff: str, files: list[FileCoverage], wanted: PathFilter
-) -> Selection:
+) -> SelectedFiles:
     """Cuts `files` down to the changed lines, and gives them the diff's paths."""
-    from bee.coverage.matching import Matcher
+    from bee.coverage.matching import PathMatcher
     from bee.diffs.changes import read_changes
 
     changes = read_changes(context, diff)
     if changes is None:
-        return Selection([], 0, is_whole=False)
+        return SelectedFiles([], 0, is_whole=False)
     kinds = _SourceKinds(context.root, files)
-    matches = Matcher(checkout, changes).match(files)
-    selection, changed_files = Selection([]), 0
+    matches = PathMatcher(checkout, changes).match(files)
+    selection, changed_files = SelectedFiles([]), 0
     for path, change in sorted(changes.items()):
         match = matches.get(path)
         candidates = [file for file in match.files if not wanted.excludes_file(file)] if match else []

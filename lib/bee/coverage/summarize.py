@@ -9,8 +9,8 @@ from bee.coverage.formats import looks_like_report, named_like_report, other_for
 from bee.coverage.measures import Measured, combined, inexact
 from bee.coverage.merging import Merger
 from bee.coverage.records import NOT_APPLICABLE, UNKNOWN, CoverageCounts, CoverageSummary
-from bee.coverage.report import Report
-from bee.coverage.selection import PathFilter, Selection, changed_lines
+from bee.coverage.report import CoverageReport
+from bee.coverage.selection import PathFilter, SelectedFiles, changed_lines
 from bee.coverage.thresholds import Judge
 from bee.files.discovery import ReportSearch
 from bee.stream.context import STDIN_NAMES, Context
@@ -51,7 +51,7 @@ def summarize_coverage(
     if diff is not None:
         selection = changed_lines(context, merger.checkout, diff, files, wanted)
     else:
-        selection = Selection([file for file in files if wanted.admits_file(file)] if wanted else files)
+        selection = SelectedFiles([file for file in files if wanted.admits_file(file)] if wanted else files)
         if files and not selection.files:
             context.warn("no-match", "--include and --exclude leave no file; check them against the report's paths")
     measured = sorted(map(Measured.of, selection.files), key=Measured.rank)
@@ -70,7 +70,7 @@ def summarize_coverage(
 
 def _reports(
     context: Context, paths: Sequence[str], wanted: str | None, detail: bool, newer_than: str | None, is_gate: bool
-) -> Iterator[Report]:
+) -> Iterator[CoverageReport]:
     """Those that Bee can read. One in another format is never passed over in silence."""
     unread: list[tuple[str, str, str]] = []
     read_in: set[str | None] = set()
@@ -81,7 +81,7 @@ def _reports(
             return False
         return looks_like_report(source, wanted)
 
-    def read(source: Input) -> Report:
+    def read(source: Input) -> CoverageReport:
         report = read_report(context, source, wanted, detail)
         read_in.add(report.origin.folder)
         return report
@@ -102,7 +102,7 @@ def _list_roots(context: Context, summary: CoverageSummary, roots: list[str]) ->
 
 
 def _add_up(
-    context: Context, summary: CoverageSummary, measured: list[Measured], selection: Selection, has_lines: bool
+    context: Context, summary: CoverageSummary, measured: list[Measured], selection: SelectedFiles, has_lines: bool
 ) -> None:
     summary.counts = CoverageCounts(sum(it.lines.state == "known" for it in measured))
     summary.lines = combined(it.lines for it in measured)
@@ -122,7 +122,7 @@ def _add_up(
 
 
 def _settle_empty_change(
-    summary: CoverageSummary, measured: list[Measured], selection: Selection, has_lines: bool
+    summary: CoverageSummary, measured: list[Measured], selection: SelectedFiles, has_lines: bool
 ) -> None:
     """A change with nothing to cover is not-applicable, but only if nothing of it may have been missed."""
     is_clear = has_lines and selection.is_whole and all(record.minor for record in selection.unmeasured)

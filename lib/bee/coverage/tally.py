@@ -12,7 +12,7 @@ K = TypeVar("K")
 _ZERO_TO_ONE = bytes([1] + [0] * 255)
 
 
-class Tally(Generic[K]):
+class HitColumns(Generic[K]):
     """Distinct keys and their hits. Without `counting` it keeps only whether each was hit, in a byte."""
 
     __slots__ = ("_counts", "_hits", "_keys", "_waiting", "_waiting_size")
@@ -51,7 +51,7 @@ class Tally(Generic[K]):
 
     def _settle(self) -> None:
         if self._waiting:
-            parts: list[Tally[K]] = [self, *self._waiting]
+            parts: list[HitColumns[K]] = [self, *self._waiting]
             self._waiting, self._waiting_size = [], 0
             self._store(*_folded(chain.from_iterable(part.items() for part in parts)), type(self._hits) is list)
 
@@ -92,7 +92,7 @@ def _folded(pairs: Iterable[tuple[K, int]]) -> tuple[list[K], list[int]]:
     return list(sums), list(sums.values())
 
 
-class LineTally(Tally[int]):
+class LineTally(HitColumns[int]):
     __slots__ = ()
 
     def _pack(self, keys: list[int]) -> "array[int]":
@@ -103,7 +103,7 @@ class LineTally(Tally[int]):
         return keys
 
 
-class BranchTally(Tally[bytes]):
+class BranchTally(HitColumns[bytes]):
     """A key is `line,block,branch`, as LCOV writes it."""
 
     __slots__ = ()

@@ -4,7 +4,7 @@ from typing import Literal
 
 from bee.coverage.measures import Measured
 from bee.coverage.records import CoverageSummary, Measure, Threshold
-from bee.coverage.selection import Selection
+from bee.coverage.selection import SelectedFiles
 from bee.stream.context import Context
 from bee.stream.units import counted
 
@@ -24,7 +24,7 @@ class Judge:
         context: Context,
         summary: CoverageSummary,
         measured: list[Measured],
-        selection: Selection,
+        selection: SelectedFiles,
         has_lines: bool,
     ) -> None:
         self._context, self._summary, self._measured, self._selection = context, summary, measured, selection

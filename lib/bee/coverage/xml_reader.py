@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from bee.coverage.report import Report, Unsound, count_of
+from bee.coverage.report import CoverageReport, Unsound, count_of
 from bee.files.xml import Attributes, XmlReader
 
 # The values of an element's attributes; "" for one that it lacks.
@@ -32,7 +32,7 @@ class CoverageXmlReader(XmlReader):
     # Finds the row of each element in a run of the `routine`.
     routine_row: re.Pattern[str]
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: CoverageReport) -> None:
         super().__init__(report.source)
         self.report = report
         self.rows: list[Row] = []

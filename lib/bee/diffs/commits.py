@@ -9,7 +9,7 @@ from bee.diffs.records import Commit
 _MOST_UNITS = 10_000
 
 
-class Message:
+class CommitMessage:
     def __init__(self, start: CommitStart) -> None:
         self._start = start
         self._lines: list[str] = []

@@ -16,7 +16,7 @@ def plain_blocks(source: Input) -> Iterator[str]:
         yield without_colour(block.decode()).replace("\r\n", "\n")
 
 
-class Lines:
+class DiffLines:
     """Lines without their line feeds. `marks` has the first character of each, so that a hunk is counted in bulk."""
 
     def __init__(self, blocks: Iterable[str]) -> None:

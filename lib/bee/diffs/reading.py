@@ -8,7 +8,7 @@ import os
 import re
 from collections.abc import Generator, Iterable, Iterator
 
-from bee.diffs.lines import Lines
+from bee.diffs.lines import DiffLines
 from bee.diffs.model import CommitStart, Fault, Header, Hunk, Mention, Piece, Place, Remark, Side
 from bee.diffs.names import name_in_sentence, two_names, unquoted
 
@@ -33,7 +33,7 @@ class DiffReader:
     """Blocks hold whole lines. After a fault it goes on with the next line that it knows."""
 
     def __init__(self, blocks: Iterable[str]) -> None:
-        self.lines = Lines(blocks)
+        self.lines = DiffLines(blocks)
         self._place: Place = "title"
         self._style = ""
 

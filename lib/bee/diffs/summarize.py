@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from bee.diffs.commits import Message
+from bee.diffs.commits import CommitMessage
 from bee.diffs.declarations import declaration_around
 from bee.diffs.lines import plain_blocks
 from bee.diffs.model import FAULTS, CommitStart, Fault, Header, Hunk, Mention, Remark
@@ -52,7 +52,7 @@ class _Gathered:
         # Named after the other files of their commit.
         self._generated = Spool(FileDiff)
         self._only_in, self._folders = Spool(str), ComparedFolders()
-        self._message: Message | None = None
+        self._message: CommitMessage | None = None
         self._hash: str | None = None
         self._before_commit = DiffCounts()
         self._file: FileDiff | None = None
@@ -125,7 +125,7 @@ class _Gathered:
 
     def _start_commit(self, start: CommitStart) -> None:
         self._end_commit()
-        self._message, self._hash, self._is_lost = Message(start), start.hash[:SHORT_HASH], False
+        self._message, self._hash, self._is_lost = CommitMessage(start), start.hash[:SHORT_HASH], False
         self._is_recognised |= start.style != "oneline"
         self.counts.commits += 1
 

@@ -17,7 +17,7 @@ from bee.documents.outline import Collection, Outline, shape_records
 from bee.documents.pointers import child, parent
 from bee.documents.records import JsonKeys, JsonShape, JsonString, JsonValue
 from bee.documents.shapes import MANY, Shape
-from bee.documents.walk import LINE_CHARS, Line, Walk, as_json, is_marker
+from bee.documents.walk import LINE_CHARS, MemberRun, Walk, as_json, is_marker
 from bee.files.spool import Spool
 from bee.stream.records import Record
 from bee.stream.units import clip
@@ -132,7 +132,7 @@ class _Order:
         first = next(iter(shape.tallies.values())).places[0]
         self._examples[first] = base + _VALUE_DELAY + _ODD_STEP * len(ranks)
 
-    def _place(self, line: Line) -> None:
+    def _place(self, line: MemberRun) -> None:
         single = self._outline.single.get(line.shape)
         lists_keys = single is not None and line.keys is not None and _has_long_values(single, line.depth)
         if lists_keys:
@@ -142,7 +142,7 @@ class _Order:
         else:
             self._place_fields(line, single, lists_keys)
 
-    def _place_fields(self, line: Line, single: Shape | None, lists_keys: bool) -> None:
+    def _place_fields(self, line: MemberRun, single: Shape | None, lists_keys: bool) -> None:
         """A line of an object that is no map stays together."""
         record, pick = self._value(line, range(len(line.texts))), _Pick()
         if line.pointer in self._odd or line.pointer in self._examples:
@@ -160,7 +160,7 @@ class _Order:
         else:
             self._keep_as_minor(2 * line.depth + bool(line.start), record)
 
-    def _place_members(self, line: Line, single: Shape | None, lists_keys: bool) -> None:
+    def _place_members(self, line: MemberRun, single: Shape | None, lists_keys: bool) -> None:
         """The odd members of an array or a map leave their line."""
         odd = dict(self._odd_members(line)) if line.pointer in self._odd or not line.depth else {}
         for index, pick in odd.items():
@@ -184,7 +184,7 @@ class _Order:
                 self._keep_as_minor(2 * line.depth + (2 if single else bool(line.start)), record)
             whole = None
 
-    def _odd_members(self, line: Line) -> Iterator[tuple[int, _Pick]]:
+    def _odd_members(self, line: MemberRun) -> Iterator[tuple[int, _Pick]]:
         if not self._odd:
             return
         names: Iterable[str | int] = line.keys or range(line.start, line.start + len(line.texts))
@@ -192,7 +192,7 @@ class _Order:
             if (pick := self._odd.get(child(line.pointer, name))) and not is_marker(line.texts[index]):
                 yield index, pick
 
-    def _remaining(self, line: Line, odd: dict[int, _Pick], lists_keys: bool) -> list[range | list[int]]:
+    def _remaining(self, line: MemberRun, odd: dict[int, _Pick], lists_keys: bool) -> list[range | list[int]]:
         """The indexes of the other members, in runs for an array. A key that is listed needs no marker as well."""
         indexes = range(len(line.texts))
         if not (odd or lists_keys):
@@ -202,7 +202,7 @@ class _Order:
         kept = [at for at in indexes if at not in odd and not (lists_keys and is_marker(line.texts[at]))]
         return [kept] if kept else []
 
-    def _value(self, line: Line, indexes: range | list[int]) -> JsonValue:
+    def _value(self, line: MemberRun, indexes: range | list[int]) -> JsonValue:
         keys, texts, length = line.keys, line.texts, self._length(line)
         if isinstance(indexes, list):
             keys, texts = keys and [keys[at] for at in indexes], [texts[at] for at in indexes]
@@ -213,11 +213,11 @@ class _Order:
             return JsonValue(child(line.pointer, start), texts[0])
         return JsonValue(line.pointer, as_json(keys, texts), start, len(texts), length)
 
-    def _length(self, line: Line) -> int | None:
+    def _length(self, line: MemberRun) -> int | None:
         length = self._walk.lengths[line.container]
         return None if length < 0 else length
 
-    def _list_keys(self, line: Line) -> None:
+    def _list_keys(self, line: MemberRun) -> None:
         keys, length = self._waiting_keys.pop(line.container, []) + (line.keys or []), self._length(line)
         # The last line of a damaged object cannot be told, so its keys do not wait.
         if length and line.start + len(line.texts) < length and sum(map(len, keys)) + len(keys) < LINE_CHARS * 0.7:
@@ -225,7 +225,7 @@ class _Order:
         elif keys:
             self._offer(self._next_rank(line, JsonKeys, holds_keys=True), JsonKeys(line.pointer, keys, length))
 
-    def _next_rank(self, line: Line, kind: type, holds_keys: bool) -> float:
+    def _next_rank(self, line: MemberRun, kind: type, holds_keys: bool) -> float:
         earlier = self._series[line.container, kind]
         self._series[line.container, kind] += 1
         if not holds_keys:

@@ -25,7 +25,7 @@ _STRING_PART = 5000
 _REMEMBERED_KEYS = 100_000
 
 
-class Line(Struct, array_like=True, gc=False):
+class MemberRun(Struct, array_like=True, gc=False):
     """Members of a container that follow each other. An array's have no `keys`."""
 
     container: int
@@ -71,7 +71,7 @@ class Walk:
     def __init__(self, stream: JsonStream, first: Event, pointer: str, on_duplicate: Callable[[str], None]) -> None:
         self.pointer = pointer
         self.shapes = Shapes()
-        self.lines = Spool(Line)
+        self.lines = Spool(MemberRun)
         # The parts of long strings, each with the number of its shape.
         self.strings: Spool[tuple[int, JsonString]] = Spool(tuple[int, JsonString])
         # By container; -1 where a fault hides it.
@@ -207,7 +207,7 @@ class Walk:
             self.lengths.append(-1)
         if texts or (is_last and not open_.start):
             own_keys = None if keys is None else keys[:]
-            line = Line(open_.number, open_.pointer, open_.depth, shape.number, open_.start, own_keys, texts[:])
+            line = MemberRun(open_.number, open_.pointer, open_.depth, shape.number, open_.start, own_keys, texts[:])
             if not (is_last and self.lines.latest and _append_short(self.lines.latest[-1], line)):
                 self.lines.append(line)
             if keys:
@@ -220,7 +220,7 @@ class Walk:
         return open_.number
 
 
-def _append_short(line: Line, rest: Line) -> bool:
+def _append_short(line: MemberRun, rest: MemberRun) -> bool:
     """Add the end of a container to its previous line, if it is too short to be worth a label."""
     follows = (line.container, line.start + len(line.texts)) == (rest.container, rest.start)
     if not follows or sum(map(len, rest.texts + (rest.keys or []))) + len(rest.texts) > SHORT_END:

@@ -3,7 +3,7 @@
 import os
 import re
 
-from bee.workspace.shellwords import printing_pipelines
+from bee.workspace.policy.shellwords import printing_pipelines
 
 _VIEWERS = re.compile(
     r"bee(?:-[a-z]+)?|[bz]?cat|bat|tac|nl|head|tail|less|more|sed|[gm]?awk|cut|sort|uniq|column|strings|xxd|od|hexdump"

@@ -65,6 +65,6 @@ def _output_path() -> str:
 def _command_in(script: str) -> str:
     """The client's script ends by giving the agent's command to `eval`."""
     load_the_rest()
-    from bee.workspace.shellwords import simple_commands
+    from bee.workspace.policy.shellwords import simple_commands
 
     return next(words[1] for words in reversed(simple_commands(script)) if words[0] == "eval")

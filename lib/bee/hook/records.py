@@ -3,7 +3,7 @@
 import msgspec
 
 from bee.stream.summary import Summary
-from bee.workspace.command_records import OutputCounts
+from bee.workspace.running.records import OutputCounts
 
 
 class HookSummary(Summary):

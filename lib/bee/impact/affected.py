@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from bee.code.files import files_below
-from bee.code.graph.links import SURE, TOP, Links, Node, Part, Walk, strongest
+from bee.code.graph.links import SURE, TOP, Links, Node, Part, StrongestPaths, strongest
 from bee.code.graph.project import Entity, Project
 from bee.code.graph.query import brought_up_to_date
 from bee.code.graph.store import open_store
 from bee.code.graph.suite import Case, Suite
-from bee.code.languages import language_of
 from bee.code.records import AffectedTest
-from bee.code.roles import is_named_as_test, is_prose, role_of
+from bee.code.sources.files import files_below
+from bee.code.sources.languages import language_of
+from bee.code.sources.roles import is_named_as_test, is_prose, role_of
 from bee.impact.change import ChangedFile, read_change
 from bee.impact.edits import Edit, edits_of
 from bee.stream.context import Context
@@ -49,15 +49,15 @@ class _Search:
         links = self._links
         links.lost.update(name for edit in edits for name in edit.lost)
         starts = {case: self._suite.starts_of(case) for case in self.cases}
-        reached = Walk(strongest(pair for it in starts.values() for pair in it.items()), links.of).strengths
+        reached = StrongestPaths(strongest(pair for it in starts.values() for pair in it.items()), links.of).strengths
         backwards = links.backwards()
         targets = {node: 1.0 for edit in edits for node in edit.targets()}
-        sure = Walk(targets, lambda node: {other: it for other, it in backwards(node).items() if it >= SURE})
-        possible = Walk(targets, backwards)
+        sure = StrongestPaths(targets, lambda node: {other: it for other, it in backwards(node).items() if it >= SURE})
+        possible = StrongestPaths(targets, backwards)
         self._report_damage(edits, possible)
         self._report_doubts(edits, set(reached))
         # A test that starts a program, or imports by a computed name, may run anything.
-        indirect = Walk({it: 1 for it in links.indirect if role_of(it.path) == "test"}, backwards)
+        indirect = StrongestPaths({it: 1 for it in links.indirect if role_of(it.path) == "test"}, backwards)
         found = []
         for case in self.cases:
             for rank, walk in enumerate((sure, possible, indirect)):
@@ -101,7 +101,7 @@ class _Search:
         name = path.rpartition("/")[2]
         return any(name in line for test in self._suite.paths() for line in self._suite.lines(test))
 
-    def _report_damage(self, edits: list[Edit], leading_there: Walk) -> None:
+    def _report_damage(self, edits: list[Edit], leading_there: StrongestPaths) -> None:
         """Only where it may hide a test, or a step on the way to an edit."""
         project = self._suite.project
         names = {self._links.label(it).rpartition(".")[2] for it in leading_there.strengths}

@@ -7,10 +7,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bee.code.declarations import declarations_in
+from bee.code.declarations.nesting import declarations_in
 from bee.code.graph.links import TOP, Name, Node, Part
 from bee.code.graph.suite import Suite
-from bee.code.languages import language_of
+from bee.code.sources.languages import language_of
 from bee.code.syntax.parsing import parse
 from bee.diffs.declarations import indent_of
 from bee.diffs.records import HunkRecord

@@ -15,13 +15,13 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from bee.code.declarations import TYPES
-from bee.code.graph.links import REMOTE, TOP, Node, Part, Strengths, Walk, part_of, strongest
+from bee.code.declarations.nesting import TYPES
+from bee.code.graph.links import REMOTE, TOP, Node, Part, Strengths, StrongestPaths, part_of, strongest
 from bee.code.graph.project import Entity
 from bee.code.graph.suite import Case, Suite
-from bee.code.roles import is_prose, role_of
+from bee.code.sources.roles import is_prose, role_of
 from bee.impact.edits import Edit
-from bee.impact.failures import Failure, Place
+from bee.impact.failures import FailingTest, Place
 from bee.impact.words import Bag, Rarity, bag_of, changed_tokens, likeness, stems, surroundings, tokens
 
 _FAINTEST, _FAINT, _PLAIN = 0.0005, 0.002, 0.012
@@ -51,7 +51,7 @@ class Signs(NamedTuple):
 class Tie(Struct):
     """One failure and one edit. Without one of the last four, there is no evidence."""
 
-    failure: Failure
+    failure: FailingTest
     signs: Signs
     # How many of the other tests reach the edit as directly.
     rivals: int
@@ -72,7 +72,7 @@ class _Test(Struct):
 
 
 class Evidence:
-    def __init__(self, suite: Suite, failures: list[Failure], others: list[Case]) -> None:
+    def __init__(self, suite: Suite, failures: list[FailingTest], others: list[Case]) -> None:
         self.other_count = len(others)
         self._suite, self._links, self._failures = suite, suite.links, failures
         self._failed = [_Test(self._starts_of(it), self._words_of(it.case, it.title)) for it in failures]
@@ -84,9 +84,9 @@ class Evidence:
 
     def _explore(self, tests: list[_Test]) -> Strengths:
         starts = strongest(pair for it in tests for pair in it.starts.items())
-        return Walk(starts, self._links.of, _FAINTEST, _MOST_NODES).strengths
+        return StrongestPaths(starts, self._links.of, _FAINTEST, _MOST_NODES).strengths
 
-    def _starts_of(self, failure: Failure) -> Strengths:
+    def _starts_of(self, failure: FailingTest) -> Strengths:
         """What a frame calls may have given it the wrong value."""
         frames = (self._links.part_at(*place) for place in failure.places if place[0] in self._suite.project.paths)
         starts = self._suite.starts_of(failure.case) if failure.case else {}
@@ -98,10 +98,10 @@ class Evidence:
         body = self._suite.text_of(case.part.path, case.first_line, case.end_line)
         return bag_of([(f"{case.name} {_stem_of(case.part.path)}", 1), (body, 0.5)])
 
-    def walk_from(self, edit: Edit) -> Walk:
+    def walk_from(self, edit: Edit) -> StrongestPaths:
         """Backwards, to all that may run it."""
         targets = edit.targets() if edit.part or edit.lost else list(self._naming(edit.path))
-        return Walk(dict.fromkeys(targets, 1), self._sources, _FAINTEST)
+        return StrongestPaths(dict.fromkeys(targets, 1), self._sources, _FAINTEST)
 
     def _naming(self, path: str) -> Iterator[Node]:
         """A file of data is run by the code that has its name."""
@@ -114,12 +114,12 @@ class Evidence:
     def _reached_paths(self) -> list[str]:
         return sorted({it.path for it in self.reached if isinstance(it, Part)})
 
-    def ties(self, edit: Edit, walk: Walk) -> list[Tie]:
+    def ties(self, edit: Edit, walk: StrongestPaths) -> list[Tie]:
         tests, count = [*self._failed, *self._others], len(self._failed)
         reach = [_reach(it, walk) for it in tests]
         # A method is likelier to run for a test that is near its class.
         owner = self._type_around(edit)
-        to_type = Walk({owner: 1}, self._sources, _FAINTEST) if owner else walk
+        to_type = StrongestPaths({owner: 1}, self._sources, _FAINTEST) if owner else walk
         by_graph = [math.sqrt(own * _reach(it, to_type)) for it, own in zip(tests, reach, strict=True)]
         words = {word: weight * self._rarity.of(word) for word, weight in self._words_around(edit, walk).items()}
         by_words = [likeness(words, it.words) for it in tests]
@@ -159,12 +159,12 @@ class Evidence:
             )
         return ties
 
-    def _is_only_one_called(self, qualified: str, walk: Walk) -> bool:
+    def _is_only_one_called(self, qualified: str, walk: StrongestPaths) -> bool:
         """A name is no evidence if the failures reach something else that has it."""
         namesakes = map(part_of, self._suite.project.named(qualified.rpartition(".")[2]) if qualified else ())
         return bool(qualified) and not any(it in self.reached and it not in walk.strengths for it in namesakes)
 
-    def _names(self, failure: Failure, name: str) -> bool:
+    def _names(self, failure: FailingTest, name: str) -> bool:
         parts = Counter(stem for part in name.split("_") for stem in stems(part))
         return bool(parts) and parts.keys() <= stems(f"{failure.name} {failure.message}")
 
@@ -176,7 +176,7 @@ class Evidence:
             entity = entity.parent
         return part_of(entity) if entity else None
 
-    def _words_around(self, edit: Edit, walk: Walk) -> Bag:
+    def _words_around(self, edit: Edit, walk: StrongestPaths) -> Bag:
         weighted = [(edit.text, 0.8), (_stem_of(edit.path), 0.5)]
         callers = [
             (self._links.label(it).rpartition(".")[2], 0.6 * math.sqrt(strength))
@@ -219,7 +219,7 @@ class _Standing:
         return math.log((total + 1) / (self.at_least(value) + 1)) / math.log(total + 2)
 
 
-def _reach(test: _Test, walk: Walk) -> float:
+def _reach(test: _Test, walk: StrongestPaths) -> float:
     return max((strength * walk.strengths.get(node, 0) for node, strength in test.starts.items()), default=0)
 
 

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from msgspec import Struct
 
 from bee.code.graph.suite import Case, Suite
-from bee.code.places import ReportedPaths
+from bee.code.sources.places import ReportedPaths
 from bee.findings.frames import parse_trace
 from bee.findings.records import Diagnostic, FindingRecord, TestRecord
 from bee.stream.context import Context
@@ -22,7 +22,7 @@ _MOST_OTHER_CASES = 1000
 Place = tuple[str, int]
 
 
-class Outcomes:
+class TestOutcomes:
     """What a stream says of a run, gathered as it passes."""
 
     def __init__(self) -> None:
@@ -52,7 +52,7 @@ class Outcomes:
         return [it for it in failed if it.new] or failed
 
 
-class Failure(Struct, eq=False):
+class FailingTest(Struct, eq=False):
     """The findings of one test in the source, or one finding outside any. `places` go from the innermost outwards."""
 
     name: str
@@ -70,10 +70,10 @@ class Locator:
         self._paths = ReportedPaths(context.root)
         self.file = cache(self._file_of)
 
-    def failures(self, records: list[FindingRecord]) -> list[Failure]:
+    def failures(self, records: list[FindingRecord]) -> list[FailingTest]:
         leaders = {it.cause: it for it in reversed(records) if it.cause and not it.minor}
         shown = Counter(it.cause for it in records)
-        found: dict[object, Failure] = {}
+        found: dict[object, FailingTest] = {}
         for record in records:
             places = self._places(record)
             case = self.case_of(record, places) if isinstance(record, TestRecord) else None
@@ -86,10 +86,10 @@ class Locator:
                 found[key].count += count
                 continue
             title = f"{record.class_name or ''} {record.name}" if isinstance(record, TestRecord) else ""
-            found[key] = Failure(_name_of(record), record.cause, case, places, title, record.message or "", count)
+            found[key] = FailingTest(_name_of(record), record.cause, case, places, title, record.message or "", count)
         return list(found.values())
 
-    def others(self, outcomes: Outcomes, failures: list[Failure]) -> list[Case]:
+    def others(self, outcomes: TestOutcomes, failures: list[FailingTest]) -> list[Case]:
         """Tests that passed. Most streams do not name them, but their number tells how much of the suite ran."""
         failed = {self.case_of(it, self._places(it)) for it in outcomes.failed if isinstance(it, TestRecord)}
         cases = [case for it in outcomes.passed if (case := self.case_of(it, []))]

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from bee.code.graph.links import TOP, Links, Walk
+from bee.code.graph.links import TOP, Links, StrongestPaths
 from bee.code.graph.project import Project
 from bee.code.graph.query import brought_up_to_date
 from bee.code.graph.store import open_store
 from bee.code.graph.suite import Suite
-from bee.code.roles import role_of
+from bee.code.sources.roles import role_of
 from bee.diffs.shortening import shorter
 from bee.impact.change import read_change
 from bee.impact.edits import Edit, edits_of
 from bee.impact.evidence import Evidence, Signs, Tie, measures
-from bee.impact.failures import Failure, Locator, Outcomes
+from bee.impact.failures import FailingTest, Locator, TestOutcomes
 from bee.impact.records import Suspect, SuspectCounts, SuspectSummary
 from bee.impact.words import as_written
 from bee.stream.context import Context
@@ -41,10 +41,10 @@ _NAME_UNITS = 100
 
 class _Candidate(Struct, eq=False):
     edit: Edit
-    walk: Walk
+    walk: StrongestPaths
     ties: list[Tie]
 
-    def score(self, failures: set[Failure]) -> float:
+    def score(self, failures: set[FailingTest]) -> float:
         signs, edit = measures([it for it in self.ties if it.failure in failures]), self.edit
         prior = _DOCSTRING * (edit.effect == "docstring")
         if edit.part and role_of(edit.path) == "test":
@@ -55,13 +55,13 @@ class _Candidate(Struct, eq=False):
             )
         return prior + float(sum(map(operator.mul, signs, _WEIGHTS)))
 
-    def explained(self) -> set[Failure]:
+    def explained(self) -> set[FailingTest]:
         return {it.failure for it in self.ties if it.is_evidence}
 
 
 def suspect(context: Context, path: str = "-", *, diff: str | None = None) -> Iterator[Item]:
     """The stream, then Suspects and a SuspectSummary. Without `diff`, the change is the working tree against HEAD."""
-    outcomes, summary = Outcomes(), SuspectSummary()
+    outcomes, summary = TestOutcomes(), SuspectSummary()
     with context.open(path) as stream:
         for item in StreamReader(context, stream):
             if isinstance(item, Entry):
@@ -76,7 +76,7 @@ def suspect(context: Context, path: str = "-", *, diff: str | None = None) -> It
     yield from context.finish(summary)
 
 
-def _suspects(context: Context, outcomes: Outcomes, diff: str | None, counts: SuspectCounts) -> list[Suspect]:
+def _suspects(context: Context, outcomes: TestOutcomes, diff: str | None, counts: SuspectCounts) -> list[Suspect]:
     files = read_change(context, diff, may_be_empty=True)
     with open_store(context) as store:
         brought_up_to_date(context, store, refresh=True)
@@ -110,10 +110,10 @@ def _suspects(context: Context, outcomes: Outcomes, diff: str | None, counts: Su
     return records
 
 
-def _sample(failures: list[Failure]) -> list[Failure]:
+def _sample(failures: list[FailingTest]) -> list[FailingTest]:
     """The first of each cause and some of the others, which then stand for those left out."""
-    kept: list[Failure] = []
-    latest: dict[str | None, Failure] = {}
+    kept: list[FailingTest] = []
+    latest: dict[str | None, FailingTest] = {}
     step = len(failures) // _MOST_FAILURES + 1
     for at, failure in enumerate(failures):
         if at % step and failure.cause in latest:
@@ -124,7 +124,9 @@ def _sample(failures: list[Failure]) -> list[Failure]:
     return kept
 
 
-def _candidates(context: Context, evidence: Evidence, edits: list[Edit], failures: list[Failure]) -> list[_Candidate]:
+def _candidates(
+    context: Context, evidence: Evidence, edits: list[Edit], failures: list[FailingTest]
+) -> list[_Candidate]:
     if len(edits) > _MOST_EDITS:
         framed = {path for it in failures for path, _ in it.places}
 
@@ -138,7 +140,7 @@ def _candidates(context: Context, evidence: Evidence, edits: list[Edit], failure
     return [it for it in candidates if it.explained()]
 
 
-def _ranked(candidates: list[_Candidate], failures: list[Failure]) -> Iterator[tuple[_Candidate, bool]]:
+def _ranked(candidates: list[_Candidate], failures: list[FailingTest]) -> Iterator[tuple[_Candidate, bool]]:
     """With whether it is a main one. There may be several faults, so what the best leaves open chooses the next."""
     scores = {it: it.score(set(failures)) for it in candidates}
     waiting, still_open, given = sorted(candidates, key=scores.__getitem__, reverse=True), set(failures), 0

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from bee.code.graph.links import TOP, Links, Node, Part, Strengths, Walk, part_of, strongest
+from bee.code.graph.links import TOP, Links, Node, Part, Strengths, StrongestPaths, part_of, strongest
 from bee.code.graph.project import Entity, Project
 from bee.code.graph.relations import Relations
-from bee.code.graph.resolver import Resolver
+from bee.code.graph.resolution.resolver import Resolver
 from bee.code.graph.suite import Suite
 from bee.code.graph.targets import entities_named, files_named
 from bee.findings.records import FindingRecord
@@ -66,7 +66,7 @@ class Focus:
         """From 0 to 1, by file and name: the focus, what it runs, what uses it, and what stands beside it."""
         starts = strongest(self._starts)
         around = strongest(
-            [*Walk(starts, self._links.of, _FAINTEST, _MOST_NODES).strengths.items(), *self._users(starts)]
+            [*StrongestPaths(starts, self._links.of, _FAINTEST, _MOST_NODES).strengths.items(), *self._users(starts)]
         )
         homes = {it.path for it in starts if isinstance(it, Part)}
         near: dict[tuple[str, str, str], float] = {}

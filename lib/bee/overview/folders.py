@@ -4,7 +4,7 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from bee.code.roles import role_of
+from bee.code.sources.roles import role_of
 from bee.overview.records import Folder
 
 _ASIDE = 0.1

@@ -10,9 +10,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
-from bee.code.declarations import CALLABLES, VARIABLES, Declaration
-from bee.code.graph.store import Store
-from bee.code.roles import Role, role_of
+from bee.code.declarations.nesting import CALLABLES, VARIABLES, Declaration
+from bee.code.graph.store import GraphStore
+from bee.code.sources.roles import Role, role_of
 from bee.diffs.model import Hunk
 from bee.diffs.relevance import says_it_is_generated
 
@@ -32,7 +32,7 @@ _NOTICES_READ = 400
 
 
 class Ranking:
-    def __init__(self, root: str, store: Store) -> None:
+    def __init__(self, root: str, store: GraphStore) -> None:
         self._root = root
         self.declarations: dict[str, list[Declaration]] = {}
         self._users: defaultdict[str, set[int]] = defaultdict(set)

@@ -3,7 +3,7 @@
 import msgspec
 from msgspec import Struct
 
-from bee.code.roles import Role
+from bee.code.sources.roles import Role
 from bee.stream.records import Count, Fields, Record
 from bee.stream.summary import Summary
 from bee.stream.units import counted

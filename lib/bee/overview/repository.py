@@ -5,13 +5,13 @@ import os
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from bee.code.files import files_below
 from bee.code.graph.project import Project
 from bee.code.graph.query import brought_up_to_date
-from bee.code.graph.store import Store, open_store
-from bee.code.roles import role_of
+from bee.code.graph.store import GraphStore, open_store
+from bee.code.sources.files import files_below
+from bee.code.sources.roles import role_of
 from bee.files.tree import is_inside
-from bee.impact.failures import Outcomes, Place
+from bee.impact.failures import Place, TestOutcomes
 from bee.overview.folders import folders_by_size
 from bee.overview.ranking import Ranked, Ranking
 from bee.overview.records import Folder, MappedFile, MapSummary
@@ -79,7 +79,7 @@ class _Upstream:
     """The places in a stream, and the room that its records and summaries take."""
 
     def __init__(self) -> None:
-        self.outcomes = Outcomes()
+        self.outcomes = TestOutcomes()
         self.places: list[Place] = []
         self.records = self.summaries = 0
 
@@ -124,7 +124,7 @@ def _files_in(context: Context, places: list[str]) -> list[str]:
     return list(dict.fromkeys(path[start:].replace(os.sep, "/") for path in paths))
 
 
-def _warn_of_gaps(context: Context, store: Store, parsed: set[str]) -> None:
+def _warn_of_gaps(context: Context, store: GraphStore, parsed: set[str]) -> None:
     if not (parsed or context.issue_count):
         context.warn("no-files", "no file that Bee parses and git does not ignore")
     damaged = [it for path, it in store.problems().items() if path in parsed and role_of(path) == "source"]
@@ -134,7 +134,7 @@ def _warn_of_gaps(context: Context, store: Store, parsed: set[str]) -> None:
 
 
 def _focused(
-    ranked: list[Ranked], context: Context, store: Store, targets: Sequence[str], upstream: _Upstream
+    ranked: list[Ranked], context: Context, store: GraphStore, targets: Sequence[str], upstream: _Upstream
 ) -> list[Ranked]:
     from bee.overview.focus import Focus
 

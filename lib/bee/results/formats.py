@@ -5,7 +5,7 @@ import os
 import re
 
 from bee.files.xml import root_element
-from bee.results.report import Report, ReportReader, Watch
+from bee.results.report import ReportReader, ResultsReport, WatchedTests
 from bee.stream.context import Context
 from bee.stream.inputs import Input
 
@@ -37,9 +37,11 @@ def looks_like_report(source: Input) -> bool:
     return not start or start.startswith("<") or "test" in os.path.basename(source.path).lower()
 
 
-def read_report(context: Context, source: Input, wanted: str | None, keep_passed: bool, watched: Watch) -> Report:
+def read_report(
+    context: Context, source: Input, wanted: str | None, keep_passed: bool, watched: WatchedTests
+) -> ResultsReport:
     """All that the report shows. A fault in it becomes an issue of the context."""
-    report = Report()
+    report = ResultsReport()
     with context.tolerating_faults():
         name = _format_of(source, wanted)
         module = importlib.import_module(f"bee.results.{name}")

@@ -18,7 +18,7 @@ _ODD = ("&#", "\ufdd0", "\t", "\n", "\r")
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&"}
 
 
-class Watch:
+class WatchedTests:
     """The names of the tests whose passes are wanted one by one. None stands for all."""
 
     def __init__(self, names: Iterable[str] | None = ()) -> None:
@@ -45,7 +45,7 @@ def attribute_values(written: Iterable[str]) -> list[str] | None:
     return values.split("\0")
 
 
-class Report:
+class ResultsReport:
     def __init__(self) -> None:
         self.tally: Counter[Outcome] = Counter()
         self.kept = Spool(Result)
@@ -73,7 +73,7 @@ class Report:
 class ReportReader(XmlReader):
     """Passed results are only counted, unless all are wanted or their name is in `watched`."""
 
-    def __init__(self, source: Input, report: Report, keep_passed: bool, watched: Watch) -> None:
+    def __init__(self, source: Input, report: ResultsReport, keep_passed: bool, watched: WatchedTests) -> None:
         super().__init__(source)
         self.report = report
         self.keep_passed, self.watched = keep_passed, watched

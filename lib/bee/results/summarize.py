@@ -10,7 +10,7 @@ from bee.files.discovery import ReportSearch
 from bee.findings.records import Outcome
 from bee.results.formats import looks_like_report, named_like_report, read_report
 from bee.results.records import TestCounts, TestSummary, Verdict
-from bee.results.report import Report, Watch
+from bee.results.report import ResultsReport, WatchedTests
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.units import counted
@@ -23,7 +23,7 @@ class Earlier(Struct):
     """The class and name of the tests that failed before, and who is told of each pass that is `watched`."""
 
     failures: Container[tuple[str, str]]
-    watched: Watch
+    watched: WatchedTests
     on_pass: Callable[[str, str], object]
 
 
@@ -31,9 +31,9 @@ def _search(
     context: Context,
     wanted: str | None,
     keep_passed: bool,
-    watched: Watch,
+    watched: WatchedTests,
     newer_than: str | None = None,
-) -> ReportSearch[Report]:
+) -> ReportSearch[ResultsReport]:
     return ReportSearch(
         context,
         "test report",
@@ -45,7 +45,7 @@ def _search(
 
 
 def _failures_in(context: Context, baseline: str) -> set[tuple[str, str]]:
-    reports = _search(context, None, False, Watch()).over([baseline])
+    reports = _search(context, None, False, WatchedTests()).over([baseline])
     return {(it.class_name, it.name) for report in reports for it in report.results() if it.outcome == "failed"}
 
 
@@ -65,8 +65,8 @@ def summarize_tests(
     known = None if baseline is None else _failures_in(context, baseline)
     passing: set[tuple[str, str]] = set()
     if known is not None:
-        earlier = Earlier(known, Watch(name for _, name in known), lambda *identity: passing.add(identity))
-    search = _search(context, report_format, include_passed, earlier.watched if earlier else Watch(), newer_than)
+        earlier = Earlier(known, WatchedTests(name for _, name in known), lambda *identity: passing.add(identity))
+    search = _search(context, report_format, include_passed, earlier.watched if earlier else WatchedTests(), newer_than)
     results = _Results(context, full, include_passed, earlier)
     reports = [results.take(report) for report in search.over(paths)]
     summary = TestSummary(parser_status="complete" if context.issue_count == issues_before else "incomplete")
@@ -96,7 +96,7 @@ class _Results:
         self.findings: Findings | None = None
         self._context, self._full, self._include_passed, self._earlier = context, full, include_passed, earlier
 
-    def take(self, report: Report) -> Report:
+    def take(self, report: ResultsReport) -> ResultsReport:
         if self._earlier:
             passes, report.passes = iter(report.passes), []
             for class_name, name in zip(passes, passes, strict=True):
@@ -124,7 +124,7 @@ class _Results:
         return report
 
 
-def _raise_doubts(context: Context, reports: list[Report], tally: Counter[Outcome]) -> None:
+def _raise_doubts(context: Context, reports: list[ResultsReport], tally: Counter[Outcome]) -> None:
     for report in reports:
         for doubt in report.doubts:
             context.issue(doubt.code, doubt.message, doubt.path)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from bee.hook.light import GATE, quoted
 from bee.setup import settings
 from bee.setup.obstacles import exposure, steps_left
-from bee.setup.places import EVENTS, Place, hook_command, plugin_text, skill_text
+from bee.setup.places import EVENTS, ClientFolder, hook_command, plugin_text, skill_text
 from bee.setup.records import SetupFile, SetupStep, SetupSummary
 from bee.state.folders import atomic_write
 from bee.stream.context import Context
@@ -21,7 +21,7 @@ _OWN_FILE = "Written by bee-setup"
 _Changes = dict[str, tuple[str | None, str | None]]
 
 
-def set_up(context: Context, place: Place, *, remove: bool = False, dry_run: bool = False) -> Iterator[Item]:
+def set_up(context: Context, place: ClientFolder, *, remove: bool = False, dry_run: bool = False) -> Iterator[Item]:
     exposed = None if remove else exposure(place)
     files = _planned(context, place, has_hook=not (remove or exposed), has_skill=not remove)
     summary = SetupSummary(client=place.client, dry_run=dry_run)
@@ -38,7 +38,7 @@ def set_up(context: Context, place: Place, *, remove: bool = False, dry_run: boo
     yield context.close(summary, findings=bool(exposed))
 
 
-def check(context: Context, place: Place) -> Iterator[Item]:
+def check(context: Context, place: ClientFolder) -> Iterator[Item]:
     """Only a hook that is as this Bee would write it is tried, for the settings may have come with a checkout."""
     from bee.setup.trial import passes_trial
 
@@ -67,11 +67,11 @@ def check(context: Context, place: Place) -> Iterator[Item]:
     yield context.close(summary, findings=bool(steps))
 
 
-def _steps(place: Place, text: str | None) -> list[SetupStep]:
+def _steps(place: ClientFolder, text: str | None) -> list[SetupStep]:
     return list(steps_left(place, settings.parsed(place, text) if place.client in EVENTS else None))
 
 
-def _planned(context: Context, place: Place, *, has_hook: bool, has_skill: bool) -> _Changes:
+def _planned(context: Context, place: ClientFolder, *, has_hook: bool, has_skill: bool) -> _Changes:
     """Every file is read and judged before any is written."""
     if os.name != "posix":
         raise BeeError("unsupported", "the hooks need a POSIX system; on Windows use WSL")
@@ -92,7 +92,7 @@ def _in_place_of(old: str | None, new: str | None, path: str) -> str | None:
     raise BeeError("exists", "bee-setup did not write this, so nothing was changed; move it away", path)
 
 
-def _read(context: Context, place: Place, path: str) -> str | None:
+def _read(context: Context, place: ClientFolder, path: str) -> str | None:
     # People link their own settings. A checkout's link could lead anywhere.
     if not place.is_user and not os.path.realpath(path).startswith(os.path.join(context.root, "")):
         context.refuse_links(path)
@@ -107,7 +107,7 @@ def _read(context: Context, place: Place, path: str) -> str | None:
         raise BeeError("invalid-config", "this is not UTF-8, so nothing was changed; save it as that", path) from None
 
 
-def _write(place: Place, path: str, text: str | None) -> None:
+def _write(place: ClientFolder, path: str, text: str | None) -> None:
     target = os.path.realpath(path)
     try:
         if text is None and not os.path.islink(path):

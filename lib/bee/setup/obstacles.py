@@ -11,14 +11,14 @@ from typing import Any
 
 from bee.hook.light import is_turned_off
 from bee.setup.json_text import JsonText
-from bee.setup.places import Place, installed_in
+from bee.setup.places import ClientFolder, installed_in
 from bee.setup.records import SetupStep
 from bee.setup.settings import own_hooks
 
 _CODEX_TIMEOUT = 600
 
 
-def exposure(place: Place) -> SetupStep | None:
+def exposure(place: ClientFolder) -> SetupStep | None:
     """Hooks run outside the sandbox, so no command inside it may be able to change Bee. opencode has none."""
     for folder in _writable_folders(place) if place.client != "opencode" else ():
         if any(_is_within(installed, folder) for installed in installed_in()):
@@ -30,7 +30,7 @@ def exposure(place: Place) -> SetupStep | None:
     return None
 
 
-def _writable_folders(place: Place) -> list[str]:
+def _writable_folders(place: ClientFolder) -> list[str]:
     # For the account, the hook itself looks at each project.
     folders = [] if place.is_user else [place.root]
     if place.client == "claude":
@@ -48,7 +48,7 @@ def _is_within(path: str, folder: str) -> bool:
     return os.path.join(os.path.realpath(path), "").startswith(os.path.join(os.path.realpath(folder), ""))
 
 
-def _settings(place: Place, *keys: str) -> list[Any]:
+def _settings(place: ClientFolder, *keys: str) -> list[Any]:
     """The values of one setting, or the items of its lists: the account's, and then the project's."""
     names = {"claude": ("settings.json", "settings.local.json"), "codex": ("config.toml",)}
     values: list[Any] = []
@@ -63,7 +63,7 @@ def _settings(place: Place, *keys: str) -> list[Any]:
     return values
 
 
-def steps_left(place: Place, settings: JsonText | None) -> Iterator[SetupStep]:
+def steps_left(place: ClientFolder, settings: JsonText | None) -> Iterator[SetupStep]:
     if is_turned_off():
         yield SetupStep("turned-off", "unset BEE_HOOK, which turns the hook off")
     switches = {
@@ -81,7 +81,7 @@ def steps_left(place: Place, settings: JsonText | None) -> Iterator[SetupStep]:
         yield SetupStep("untrusted", "start Codex, trust this folder, and trust Bee's two hooks in /hooks")
 
 
-def _gemini_trusts(place: Place) -> bool:
+def _gemini_trusts(place: ClientFolder) -> bool:
     if os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") == "true" or place.is_user:
         return True
     with suppress(OSError, ValueError, AttributeError), open(f"{place.both()[0].folder}/trustedFolders.json") as file:
@@ -91,7 +91,7 @@ def _gemini_trusts(place: Place) -> bool:
     return False in _settings(place, "security", "folderTrust", "enabled")
 
 
-def _codex_trusts(place: Place, settings: JsonText) -> bool:
+def _codex_trusts(place: ClientFolder, settings: JsonText) -> bool:
     for key, digest in codex_trust(place, settings).items():
         if digest not in _settings(place, "hooks", "state", key, "trusted_hash"):
             return False
@@ -100,7 +100,7 @@ def _codex_trusts(place: Place, settings: JsonText) -> bool:
     return True
 
 
-def codex_trust(place: Place, settings: JsonText) -> dict[str, str]:
+def codex_trust(place: ClientFolder, settings: JsonText) -> dict[str, str]:
     """What Codex keeps in its config.toml once the user has trusted Bee's hooks. Bee only reads it."""
     trust = {}
     for (event, group, at), hook in own_hooks(settings):

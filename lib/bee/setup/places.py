@@ -26,7 +26,7 @@ _HOOK_FILES = {
 }
 
 
-class Place(Struct, frozen=True):
+class ClientFolder(Struct, frozen=True):
     """One client's folder for a project, or with `is_user` for the account."""
 
     client: str
@@ -54,8 +54,8 @@ class Place(Struct, frozen=True):
     def skill_file(self) -> str:
         return os.path.join(self.folder, "skills", "bee", "SKILL.md")
 
-    def both(self) -> list["Place"]:
-        return [Place(self.client, self.root, is_user) for is_user in (True, False)]
+    def both(self) -> list["ClientFolder"]:
+        return [ClientFolder(self.client, self.root, is_user) for is_user in (True, False)]
 
 
 def installed_in() -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from bee.setup.json_text import JsonText
-from bee.setup.places import EVENTS, MARK, Place, hook_command
+from bee.setup.places import EVENTS, MARK, ClientFolder, hook_command
 from bee.stream.problems import BeeError
 
 # What a new file starts as. One that comes back to it held nothing else.
@@ -14,7 +14,7 @@ _NEW = "{\n}\n"
 Position = tuple[str, int, int]
 
 
-def parsed(place: Place, text: str | None) -> JsonText:
+def parsed(place: ClientFolder, text: str | None) -> JsonText:
     try:
         settings = JsonText(text if text and text.strip("\ufeff \t\r\n") else _NEW, place.client == "gemini")
     except json.JSONDecodeError as error:
@@ -36,7 +36,7 @@ def own_hooks(settings: JsonText) -> Iterator[tuple[Position, dict[str, Any]]]:
                     yield (event, number, at), hook
 
 
-def with_hooks(place: Place, text: str | None) -> str:
+def with_hooks(place: ClientFolder, text: str | None) -> str:
     """A hook that is there keeps its position, by which Codex knows those after it."""
     settings, command = parsed(place, text), hook_command(place.client)
     present = list(own_hooks(settings))
@@ -57,7 +57,7 @@ def with_hooks(place: Place, text: str | None) -> str:
     return settings.text
 
 
-def without_hooks(place: Place, text: str | None) -> str | None:
+def without_hooks(place: ClientFolder, text: str | None) -> str | None:
     settings = parsed(place, text)
     present = [position for position, _ in own_hooks(settings)]
     for event, group, at in reversed(present):

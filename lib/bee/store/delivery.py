@@ -22,7 +22,7 @@ from bee.store.records import (
     tokens_in,
 )
 from bee.store.scope import as_utf8, scope_of
-from bee.store.selection import Decision, Selection, not_applying, select
+from bee.store.selection import Decision, SelectedItems, not_applying, select
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.units import clip
@@ -106,7 +106,7 @@ def _delivered(store: Store, session: str | None, again: bool) -> dict[str, str]
     return {item.id: item.fingerprint for past in oldest_first(store.deliveries(session)) for item in past.items}
 
 
-def _text_of(store: Store, selection: Selection) -> str | None:
+def _text_of(store: Store, selection: SelectedItems) -> str | None:
     """None if an item has changed since it was selected, for then the figures would not be this text's."""
     cards = selection.selected()
     items = store.get([card.id for card in cards])
@@ -115,7 +115,7 @@ def _text_of(store: Store, selection: Selection) -> str | None:
     return framed((card.kind, card.id, card.globs, items[card.id].text) for card in cards)
 
 
-def _delivery(query: str, paths: list[str], session: str | None, selection: Selection) -> DeliveryRecord:
+def _delivery(query: str, paths: list[str], session: str | None, selection: SelectedItems) -> DeliveryRecord:
     from datetime import UTC, datetime
 
     return DeliveryRecord(
@@ -134,7 +134,7 @@ def _is_finding(decision: Decision) -> bool:
     return decision.card.kind == "rule" and decision.reason == "over-budget"
 
 
-def _findings(selection: Selection) -> Iterator[ItemRecord]:
+def _findings(selection: SelectedItems) -> Iterator[ItemRecord]:
     return map(_record, filter(_is_finding, selection.applying))
 
 
@@ -148,7 +148,7 @@ def _record(decision: Decision, minor: bool = False) -> ItemRecord:
 
 
 def _finish(
-    context: Context, summary: type[BudgetSummary], selection: Selection, context_budget: int
+    context: Context, summary: type[BudgetSummary], selection: SelectedItems, context_budget: int
 ) -> Iterator[Item]:
     tally = Counter((it.card.kind, "selected" if it.selected else it.reason) for it in selection.applying)
     counts = SelectionCounts(

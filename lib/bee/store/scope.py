@@ -56,7 +56,7 @@ def _distance(glob: str, path: str) -> tuple[float, int]:
     return len(names) - reached if reached else math.inf, -len(re.sub(r"[*?/{]|,[^}]*\}", "", glob))
 
 
-class Scope:
+class RequestScope:
     """The paths of one request, relative to the project's folder. That of a folder ends in a slash."""
 
     def __init__(self, paths: Iterable[str]) -> None:
@@ -98,7 +98,7 @@ def as_utf8(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def scope_of(context: Context, project_folder: str, paths: Iterable[str]) -> Scope:
+def scope_of(context: Context, project_folder: str, paths: Iterable[str]) -> RequestScope:
     """`paths` start at the root. They need not exist: a request may be to create them."""
     inside = []
     for path in paths:
@@ -108,4 +108,4 @@ def scope_of(context: Context, project_folder: str, paths: Iterable[str]) -> Sco
             context.warn("outside-project", "outside the project, so no glob matches it", path)
         elif relative != ".":
             inside.append(relative + "/" * (absolute.endswith("/") or os.path.isdir(absolute)))
-    return Scope(inside)
+    return RequestScope(inside)

@@ -11,7 +11,7 @@ _LONGEST_SLUG = 60
 _COMMENT = r"<!--(?>(?s:.*?)-->)|\[(?://|comment)\]:[ \t]*(?:#|<>).*+"
 
 
-class Section(Struct):
+class DocumentSection(Struct):
     """`slug` is distinct within the document, and empty for the text above the first heading."""
 
     slug: str
@@ -42,7 +42,7 @@ def is_only_comments(text: str) -> bool:
     return re.fullmatch(rf"(?:\s*+(?:{_COMMENT}))++\s*", text) is not None
 
 
-def sections_of(text: str) -> Iterator[Section]:
+def sections_of(text: str) -> Iterator[DocumentSection]:
     """Each with its heading, but none that has only comments. A heading with only a subsection goes with that."""
     lines = text.split("\n")
     headings = [_Heading(0, "", 0, 0), *_headings(text), _Heading(0, "", len(lines), len(lines))]
@@ -59,7 +59,7 @@ def sections_of(text: str) -> Iterator[Section]:
             slug = _distinct(_slug(heading.title), taken) if heading.level else ""
             if not is_comments:
                 own = lines[heading.start : following.start]
-                yield Section(slug, "\n".join([line for _, held in above for line in held] + own))
+                yield DocumentSection(slug, "\n".join([line for _, held in above for line in held] + own))
                 above = []
 
 

@@ -9,7 +9,7 @@ from bee.store.frame import CLOSING, HEADINGS, ITEM_CLOSING, OPENING, item_openi
 from bee.store.index import Card
 from bee.store.interface import Found, Store
 from bee.store.records import Kind, Reason
-from bee.store.scope import EVERYWHERE, Scope
+from bee.store.scope import EVERYWHERE, RequestScope
 from bee.store.terms import terms_of_query
 from bee.stream.units import units
 
@@ -27,7 +27,7 @@ class Decision(Struct, gc=False):
     selected: bool = False
 
 
-class Selection(Struct):
+class SelectedItems(Struct):
     """`applying` holds the items that apply to the request, in order, whether or not they are selected."""
 
     applying: list[Decision]
@@ -58,7 +58,7 @@ def _scores(found: Found) -> dict[str, float]:
     return scores
 
 
-def _applying(found: Found, scope: Scope) -> list[Decision]:
+def _applying(found: Found, scope: RequestScope) -> list[Decision]:
     scores = _scores(found)
     applying = []
     for card in found.cards:
@@ -82,15 +82,15 @@ def _order(decision: Decision) -> tuple[bool, float, int, str, int, str]:
     return card.kind != "rule", -decision.score, -card.priority, card.source, card.position, card.id
 
 
-def _by_claim(applying: list[Decision], scope: Scope) -> list[Decision]:
+def _by_claim(applying: list[Decision], scope: RequestScope) -> list[Decision]:
     """The order in which items get room: among rules of one priority, the closest to a path first."""
     rules = [decision for decision in applying if decision.card.kind == "rule"]
     return sorted(rules, key=lambda it: (-it.card.priority, scope.distance(it.card.globs))) + applying[len(rules) :]
 
 
-def _fit(applying: list[Decision], scope: Scope, budget: int, delivered: Mapping[str, str]) -> Selection:
+def _fit(applying: list[Decision], scope: RequestScope, budget: int, delivered: Mapping[str, str]) -> SelectedItems:
     """An item goes in whole or not at all, and one that does not fit does not block those after it."""
-    selection, room = Selection(applying), budget
+    selection, room = SelectedItems(applying), budget
     headed: set[Kind] = set()
     for decision in _by_claim(applying, scope):
         card = decision.card
@@ -112,12 +112,12 @@ def _fit(applying: list[Decision], scope: Scope, budget: int, delivered: Mapping
     return selection
 
 
-def select(store: Store, query: str, scope: Scope, budget: int, delivered: Mapping[str, str]) -> Selection:
+def select(store: Store, query: str, scope: RequestScope, budget: int, delivered: Mapping[str, str]) -> SelectedItems:
     """`delivered` has the fingerprint of each item that the conversation has already."""
     return _fit(_applying(store.find(scope.keys(), terms_of_query(query)), scope), scope, budget, delivered)
 
 
-def not_applying(cards: Sequence[Card], selection: Selection, scope: Scope) -> list[Decision]:
+def not_applying(cards: Sequence[Card], selection: SelectedItems, scope: RequestScope) -> list[Decision]:
     """Why each of the other items has nothing to do with the request."""
 
     def reason(card: Card) -> Reason:

@@ -56,7 +56,7 @@ def _grep(arguments: Arguments, run: ToolRun) -> Arguments:
 
 
 def _check_command(arguments: Arguments, run: ToolRun) -> None:
-    from bee.workspace.policy import require_allowed
+    from bee.workspace.policy.rules import require_allowed
 
     require_allowed(run.context, arguments["command"])
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 from bee.budget.output import LEAST_BUDGET
 from bee.cli.definition import Flag, load_command
 from bee.cli.invocation import invoke, invoke_apart
-from bee.cli.values import Numbers
+from bee.cli.values import NumberRange
 from bee.stream.context import STDIN_NAMES
 from bee.stream.entries import Item
 from bee.stream.problems import UsageError
@@ -91,7 +91,7 @@ class CommandCall:
 
     def _schema(self, argument: Argument, with_help: bool) -> Schema:
         flag = self._flags()[argument.flag or argument.name]
-        schema = SWITCH if flag.is_switch else flag.parse.schema() if isinstance(flag.parse, Numbers) else TEXT
+        schema = SWITCH if flag.is_switch else flag.parse.schema() if isinstance(flag.parse, NumberRange) else TEXT
         if flag.choices:
             schema = schema | {"enum": list(flag.choices)}
         if flag.count in ("*", "+") and not argument.single:

@@ -11,10 +11,10 @@ from bee.usage.codex_contents import CodexContents
 from bee.usage.codex_lines import (
     PLAIN_EVENTS,
     PLAIN_TYPES,
+    CodexLine,
+    CodexUsage,
     Info,
-    Line,
     Payload,
-    Usage,
     rate_limits_in,
     running_total_in,
     uuid7_time,
@@ -38,7 +38,7 @@ class CodexLog(LineLog):
     """Snapshots count until the thread's first usage record, and records from there on."""
 
     harness = "codex"
-    decoder = msgspec.json.Decoder(Line)
+    decoder = msgspec.json.Decoder(CodexLine)
     __slots__ = (
         "_context_from_record", "_copies_parent", "_counter", "_fingerprints", "_has_meta", "_inheriting", "_items",
         "_latest_info", "_latest_record", "_limits", "_marked", "_records", "_snapshot_rows",
@@ -122,7 +122,7 @@ class CodexLog(LineLog):
         if self._items and self._marked:
             self._items.forget_inherited()
 
-    def _other(self, line: Line, payload: Payload, number: int, data: bytes) -> None:
+    def _other(self, line: CodexLine, payload: Payload, number: int, data: bytes) -> None:
         if line.type == "turn_context":
             self.model = payload.model or self.model
             self._turns += 1
@@ -202,7 +202,7 @@ class CodexLog(LineLog):
         self.ledger.add(mark, (turn, self.model, self.day_of(time), "response"), spent.figures())
         self._latest_record, self._context_from_record = payload, True
 
-    def _first_record(self, spent: Usage, turn: str | None) -> None:
+    def _first_record(self, spent: CodexUsage, turn: str | None) -> None:
         if self._inheriting:
             self._forget_inherited()
             self._inheriting = False

@@ -22,7 +22,7 @@ PLAIN_EVENTS = frozenset(
 )
 
 
-class Usage(Struct, gc=False):
+class CodexUsage(Struct, gc=False):
     input_tokens: Amount
     output_tokens: Amount
     cached_input_tokens: Amount = 0
@@ -46,8 +46,8 @@ class Usage(Struct, gc=False):
 
 
 class Info(Struct, gc=False):
-    total_token_usage: Usage
-    last_token_usage: Usage | None = None
+    total_token_usage: CodexUsage
+    last_token_usage: CodexUsage | None = None
     model_context_window: Amount | None = None
 
     def as_logged(self) -> Snapshot:
@@ -72,14 +72,14 @@ class Payload(Struct, gc=False):
     model: str | None = None
     thread_id: str | None = None
     response_id: str | None = None
-    usage: Usage | None = None
+    usage: CodexUsage | None = None
     info: Info | UnsetType | None = UNSET
     # Only the latest of these is looked at.
     thread_token_usage: Raw = Raw()
     rate_limits: Raw = Raw()
 
 
-class Line(Struct, gc=False):
+class CodexLine(Struct, gc=False):
     type: str | None = None
     timestamp: str | None = None
     payload: Payload | None = None
@@ -106,7 +106,7 @@ def rate_limits_in(raw: Raw) -> dict[str, RateLimit]:
 
 def running_total_in(raw: Raw) -> Tokens | None:
     try:
-        usage = msgspec.json.decode(raw, type=Usage)
+        usage = msgspec.json.decode(raw, type=CodexUsage)
     except ValueError:
         return None
     return usage.as_logged() if usage.cached_input_tokens <= usage.input_tokens else None

@@ -14,7 +14,7 @@ from bee.usage.claude import ClaudeLog
 from bee.usage.codex import CodexLog
 from bee.usage.forked import can_fork, forked
 from bee.usage.gemini import GeminiLog
-from bee.usage.log import Interest, LineLog, Log
+from bee.usage.log import AgentLog, Interest, LineLog
 from bee.usage.opencode import exported_session, stored_sessions
 from bee.usage.zstd import MAGIC, Unpacker
 
@@ -91,7 +91,7 @@ def _damaged_archive(source: Input) -> BeeError:
     return source.fault("damaged-archive", "the zstd data is cut off or damaged; copy the log again")
 
 
-def read_logs(source: Input, harness: str | None, interest: Interest, head_only: bool = False) -> list[Log]:
+def read_logs(source: Input, harness: str | None, interest: Interest, head_only: bool = False) -> list[AgentLog]:
     """What was read before a fault is kept, with the fault in `faults`. `head_only` reads just whose logs they are."""
     head = _head(source)
     found = _harness_of(source, head, harness)
@@ -111,7 +111,7 @@ def read_logs(source: Input, harness: str | None, interest: Interest, head_only:
     return [_count(log, source, head_only)]
 
 
-def _read_database(source: Input, interest: Interest, head_only: bool) -> list[Log]:
+def _read_database(source: Input, interest: Interest, head_only: bool) -> list[AgentLog]:
     if not (source.location and os.path.isfile(source.location)):
         raise source.fault("unsupported", "a database cannot be read from a pipe; name its file")
     # Hashed, but not read past its end: the write-ahead log is part of it, so an equal file is not yet a copy.
@@ -137,7 +137,7 @@ def _unpack(source: Input, on_damage: Callable[[], None]) -> None:
         source.decompress(lambda packed: Unpacker(packed, on_damage))
 
 
-def _count(log: LineLog, source: Input, head_only: bool) -> Log:
+def _count(log: LineLog, source: Input, head_only: bool) -> AgentLog:
     _unpack(source, lambda: log.note(_damaged_archive(source)))
     try:
         for block in source.line_blocks(_SKIMMED_BYTES if head_only else _BLOCK_BYTES, log.note):

@@ -37,7 +37,7 @@ class Interest(Struct, frozen=True):
     threads: frozenset[str | None] | None = None
 
 
-class Log:
+class AgentLog:
     """A subclass knows one harness."""
 
     harness: ClassVar[Harness]
@@ -110,7 +110,7 @@ class Log:
             self.context_estimated = False
 
 
-class LineLog(Log):
+class LineLog(AgentLog):
     """Takes a log's lines in blocks."""
 
     decoder: ClassVar["msgspec.json.Decoder[Any]"]

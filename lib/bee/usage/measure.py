@@ -17,7 +17,7 @@ from bee.usage.attribution import attributions, context_shares
 from bee.usage.claude import ClaudeLog
 from bee.usage.contents import ToolOutput
 from bee.usage.ledger import Spend, tokens_of
-from bee.usage.log import Interest, Log
+from bee.usage.log import AgentLog, Interest
 from bee.usage.period import OUTSIDE, UNDATED, Period, in_utc, moment_of
 from bee.usage.records import (
     Breakdown,
@@ -37,7 +37,7 @@ from bee.usage.selection import LogSearch, start_of
 if TYPE_CHECKING:
     from bee.usage.pricing import PriceList
 
-_Spent = dict[Log, list[Spend]]
+_Spent = dict[AgentLog, list[Spend]]
 
 
 def measure_usage(
@@ -119,20 +119,20 @@ def _price_list(context: Context, profile: str | None, by_model: bool) -> "Price
     return PriceList(context, profile, by_model)
 
 
-def _scope(log: Log) -> object:
+def _scope(log: AgentLog) -> object:
     """Within what a mark names one request."""
     return log.harness if log.has_shared_marks else log.id or log
 
 
-def _by_precedence(logs: list[Log]) -> list[Log]:
+def _by_precedence(logs: list[AgentLog]) -> list[AgentLog]:
     return sorted(logs, key=lambda log: (log.is_subagent, start_of(log), log.path))
 
 
-def _count_once(logs: list[Log]) -> None:
+def _count_once(logs: list[AgentLog]) -> None:
     """A request that several logs hold stays with the one that made it."""
     scopes = Counter(map(_scope, logs))
     sharing = [log for log in _by_precedence(logs) if scopes[_scope(log)] > 1]
-    best: dict[object, dict[int, tuple[Log, int]]] = {}
+    best: dict[object, dict[int, tuple[AgentLog, int]]] = {}
     for log in sharing:
         kept = best.setdefault(_scope(log), {})
         for row, key in enumerate(log.ledger.marks):
@@ -144,18 +144,18 @@ def _count_once(logs: list[Log]) -> None:
         log.ledger.keep([kept[key][0] is log for key in log.ledger.marks])
 
 
-def _reconcile(context: Context, logs: list[Log], period: Period | None) -> None:
+def _reconcile(context: Context, logs: list[AgentLog], period: Period | None) -> None:
     for log, missing in ClaudeLog.reconcile([log for log in logs if isinstance(log, ClaudeLog)]):
         if _may_reach_into(log, period):
             message = f"the client counted {missing:,} more tokens than these logs hold; give the project's folder"
             context.warn("more-usage", f"{message}, which has those of sub-agents and compactions", log.path)
 
 
-def _may_reach_into(log: Log, period: Period | None) -> bool:
+def _may_reach_into(log: AgentLog, period: Period | None) -> bool:
     return period is None or period.overlaps(moment_of(log.started_at), moment_of(log.ended_at))
 
 
-def _within(context: Context, logs: list[Log], period: Period) -> _Spent:
+def _within(context: Context, logs: list[AgentLog], period: Period) -> _Spent:
     """The threads that spent something in the period, or may have."""
     spent = {}
     for log in logs:
@@ -170,7 +170,7 @@ def _within(context: Context, logs: list[Log], period: Period) -> _Spent:
     return spent
 
 
-def _tool_outputs(logs: list[Log]) -> list[ToolOutput]:
+def _tool_outputs(logs: list[AgentLog]) -> list[ToolOutput]:
     first: dict[object, ToolOutput] = {}
     for log in _by_precedence(logs):
         for output in log.contents.outputs if log.contents else ():
@@ -178,12 +178,12 @@ def _tool_outputs(logs: list[Log]) -> list[ToolOutput]:
     return list(first.values())
 
 
-def _passages(logs: list[Log]) -> Iterable[tuple[Source, int]]:
+def _passages(logs: list[AgentLog]) -> Iterable[tuple[Source, int]]:
     held = ((log, log.contents.passages) for log in logs if log.contents)
     return {(_scope(log), mark): passage for log, passages in held for mark, passage in passages.items()}.values()
 
 
-def _warn_of_missing_prompts(context: Context, logs: Iterable[Log]) -> None:
+def _warn_of_missing_prompts(context: Context, logs: Iterable[AgentLog]) -> None:
     if lacking := [log for log in logs if log.contents and not log.contents.has_system_prompt]:
         message = f"the system prompt of {counted(len(lacking), 'thread')} is not logged, so instructions took more"
         context.warn("no-system-prompt", message)
@@ -201,7 +201,7 @@ def _tell(context: Context, logs: _Spent) -> None:
         context.warn("no-usage", message, silent[0].path if len(silent) == 1 else None)
 
 
-def _is_lower_bound(log: Log) -> bool:
+def _is_lower_bound(log: AgentLog) -> bool:
     return log.lower_bound or bool(log.faults) or not log.has_usage
 
 
@@ -212,7 +212,7 @@ def _consumed(spends: Sequence[Spend], lower_bound: bool, fallback: UsageStream 
     return Consumed(**figures, stream=stream if spends else fallback, lower_bound=lower_bound)
 
 
-def _fill(log: Log, prices: "PriceList | None") -> ContextFill | None:
+def _fill(log: AgentLog, prices: "PriceList | None") -> ContextFill | None:
     if log.context_tokens is None:
         return None
     profile = prices.profile_of(log.model) if prices else None
@@ -221,7 +221,7 @@ def _fill(log: Log, prices: "PriceList | None") -> ContextFill | None:
     return ContextFill(log.context_tokens, window, percent, log.context_estimated)
 
 
-def _thread(log: Log, spends: list[Spend], prices: "PriceList | None") -> Thread:
+def _thread(log: AgentLog, spends: list[Spend], prices: "PriceList | None") -> Thread:
     consumed = _consumed(spends, _is_lower_bound(log), "response" if log.responses else "history")
     return Thread(
         id=log.id,
@@ -249,7 +249,7 @@ def _thread(log: Log, spends: list[Spend], prices: "PriceList | None") -> Thread
 
 def _breakdown(logs: _Spent, by: Grouping, prices: "PriceList | None") -> list[Breakdown]:
     """Days in their order; turns and models largest first."""
-    groups: dict[tuple[Log | None, str | None], list[Spend]] = {}
+    groups: dict[tuple[AgentLog | None, str | None], list[Spend]] = {}
     doubtful = set()
     for log, spends in logs.items():
         lower_bound = _is_lower_bound(log)

@@ -11,7 +11,7 @@ from bee.stream.entries import decode
 from bee.stream.problems import BeeError
 from bee.usage.contents import Contents, Execution, call_of, entries_of, fields_of, text_in
 from bee.usage.ledger import Figures
-from bee.usage.log import Amount, Interest, Log, text_or_none
+from bee.usage.log import AgentLog, Amount, Interest, text_or_none
 from bee.usage.records import Source
 from bee.usage.unknown import spent_figures
 
@@ -48,7 +48,7 @@ def _timestamp(milliseconds: object) -> str | None:
     return datetime.fromtimestamp(milliseconds / 1000, UTC).isoformat(timespec="milliseconds")[:-6] + "Z"
 
 
-class OpencodeLog(Log):
+class OpencodeLog(AgentLog):
     """Each finished step is a request. A fork copies messages under new ids, so their time and figures name them."""
 
     harness = "opencode"
@@ -140,13 +140,13 @@ def exported_session(path: str, interest: Interest, document: _Fields) -> Openco
     return log
 
 
-def stored_sessions(location: str, path: str, interest: Interest, head_only: bool) -> list[Log]:
+def stored_sessions(location: str, path: str, interest: Interest, head_only: bool) -> list[AgentLog]:
     """The database is only read, as it is at one moment, so opencode may go on writing."""
     import sqlite3
 
     from bee.state.database import read_only
 
-    logs: list[Log] = []
+    logs: list[AgentLog] = []
     try:
         with read_only(location) as database:
             database.row_factory = sqlite3.Row

@@ -11,13 +11,13 @@ from bee.stream.context import Context
 from bee.stream.inputs import Input
 from bee.usage.codex import CodexLog
 from bee.usage.formats import looks_like_log, named_like_log, read_logs
-from bee.usage.log import Interest, Log
+from bee.usage.log import AgentLog, Interest
 from bee.usage.period import moment_of
 
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
-def start_of(log: Log) -> datetime:
+def start_of(log: AgentLog) -> datetime:
     return moment_of(log.started_at) or _LONG_AGO
 
 
@@ -26,9 +26,9 @@ class LogSearch:
 
     def __init__(self, context: Context, harness: str | None, interest: Interest) -> None:
         self._context, self._harness, self._interest = context, harness, interest
-        self._unread: dict[Log, str] = {}
+        self._unread: dict[AgentLog, str] = {}
 
-    def find(self, paths: Sequence[str], session: str | None, latest: bool) -> list[Log]:
+    def find(self, paths: Sequence[str], session: str | None, latest: bool) -> list[AgentLog]:
         context, selecting = self._context, session is not None or latest
         listed, issues = len(context.inputs), context.issue_count
         found = self._over(paths, self._interest, head_only=selecting)
@@ -47,8 +47,8 @@ class LogSearch:
                     log.fault("parent-needed", "its parent's log is damaged, so inherited usage may be counted")
         return logs
 
-    def _over(self, paths: Sequence[str], interest: Interest, head_only: bool) -> list[Log]:
-        def read(source: Input) -> list[Log]:
+    def _over(self, paths: Sequence[str], interest: Interest, head_only: bool) -> list[AgentLog]:
+        def read(source: Input) -> list[AgentLog]:
             # A pipe cannot be read twice.
             if not (head_only and source.location and os.path.isfile(source.location)):
                 return read_logs(source, self._harness, interest)
@@ -63,12 +63,12 @@ class LogSearch:
         search = ReportSearch(self._context, noun, read, recognises, named_like_log)
         return [log for logs in search.over(paths) for log in logs]
 
-    def _whole(self, logs: list[Log]) -> list[Log]:
+    def _whole(self, logs: list[AgentLog]) -> list[AgentLog]:
         files = list(dict.fromkeys(self._unread[log] for log in logs if log in self._unread))
         interest = replace(self._interest, threads=frozenset(log.id for log in logs))
         return [log for log in logs if log not in self._unread] + (self._over(files, interest, False) if files else [])
 
-    def _of_session(self, logs: list[Log], session: str) -> list[Log]:
+    def _of_session(self, logs: list[AgentLog], session: str) -> list[AgentLog]:
         chosen = [log for log in logs if log.id and log.id.lower() == session.lower()]
         if not chosen and len(logs) == 1:
             message = f"this is the log of {logs[0].id or 'an unnamed thread'}, not of {session}; correct --session"
@@ -77,7 +77,7 @@ class LogSearch:
             self._context.issue("wrong-session", f"none of these logs is that of {session}; correct --session")
         return chosen
 
-    def _newest(self, logs: list[Log]) -> list[Log]:
+    def _newest(self, logs: list[AgentLog]) -> list[AgentLog]:
         root = self._context.root
         here = [log for log in logs if log.worked_in(root)]
         if not here:

@@ -3,12 +3,12 @@
 from array import array
 from bisect import bisect_left
 
-from bee.usage.codex_lines import Usage
+from bee.usage.codex_lines import CodexUsage
 
-_NOTHING = Usage(0, 0, reasoning_output_tokens=0)
+_NOTHING = CodexUsage(0, 0, reasoning_output_tokens=0)
 
 
-def _difference(now: Usage, before: Usage) -> Usage:
+def _difference(now: CodexUsage, before: CodexUsage) -> CodexUsage:
     """What a counter has grown by; all of it, if it has started again."""
     uncached = (now.input_tokens - now.cached_input_tokens) - (before.input_tokens - before.cached_input_tokens)
     cached, output = now.cached_input_tokens - before.cached_input_tokens, now.output_tokens - before.output_tokens
@@ -17,10 +17,10 @@ def _difference(now: Usage, before: Usage) -> Usage:
     written = max(now.cache_write_input_tokens - before.cache_write_input_tokens, 0)
     reasoning = now.reasoning_output_tokens
     reasoning = reasoning and max(reasoning - (before.reasoning_output_tokens or 0), 0)
-    return Usage(uncached + cached, output, cached, written, reasoning)
+    return CodexUsage(uncached + cached, output, cached, written, reasoning)
 
 
-def fingerprint(cumulative: Usage) -> int:
+def fingerprint(cumulative: CodexUsage) -> int:
     return hash((cumulative.input_tokens, cumulative.cached_input_tokens, cumulative.output_tokens))
 
 
@@ -36,7 +36,7 @@ class RunningCounter:
         self._rising_inputs, self._rising = array("q", [0]), array("q", [0])
         self._others: set[int] = set()
 
-    def advance(self, now: Usage, last: Usage | None) -> Usage | None:
+    def advance(self, now: CodexUsage, last: CodexUsage | None) -> CodexUsage | None:
         """The usage that this snapshot adds, if any."""
         if not (now.input_tokens or now.output_tokens):
             # An overflow has erased the counter, so its earlier values may come again.

@@ -1,1 +1,1 @@
-"""File, search and command tools, their policy, and the manager that calls them."""
+"""The tools that an agent works with: reading, searching and changing files, and running commands."""

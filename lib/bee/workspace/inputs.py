@@ -3,7 +3,7 @@
 import io
 
 from bee.stream.context import STDIN_NAMES, Context
-from bee.workspace.limits import require_file_size, require_patch_size
+from bee.workspace.changes.limits import require_file_size, require_patch_size
 from bee.workspace.paths import locate
 
 

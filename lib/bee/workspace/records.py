@@ -8,7 +8,7 @@ from msgspec import UNSET, Struct, UnsetType
 from bee.stream.records import Count, Level, LineNumber, Record, Source
 from bee.stream.summary import ExitCode, Summary
 from bee.stream.units import counted
-from bee.workspace import command_records  # noqa: F401 - the catalog finds a subject's classes through this module
+from bee.workspace.running import records  # noqa: F401 - the catalog finds a subject's classes through this module
 
 Kind = Literal["file", "folder", "link", "other"]
 Action = Literal["added", "updated", "deleted", "moved", "unchanged"]

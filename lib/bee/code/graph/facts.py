@@ -4,7 +4,7 @@ from typing import Final, Literal
 
 from msgspec import Struct
 
-from bee.code.declarations import Declaration
+from bee.code.declarations.nesting import Declaration
 
 # A head and the steps after it: `cart.lines().add` is ("cart", "lines", CALL, "add").
 Expression = tuple[str, ...]

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from bee.code.declarations import CALLABLES
+from bee.code.declarations.nesting import CALLABLES
 from bee.code.graph.facts import EXPORT, IMPORT, WILDCARD, Import
 from bee.code.graph.project import Entity, File, family_of
 from bee.code.graph.relations import Node, Relations, module_word
-from bee.code.languages import Family, kin_of
+from bee.code.sources.languages import Family, kin_of
 from bee.stream.context import Context
 from bee.stream.problems import Issue
 

@@ -14,16 +14,16 @@ from typing import NamedTuple
 
 import msgspec
 
-from bee.code.declarations import CALLABLES, TYPES, VARIABLES
+from bee.code.declarations.nesting import CALLABLES, TYPES, VARIABLES
 from bee.code.graph import facts
 from bee.code.graph.facts import Use
-from bee.code.graph.matching import by_name, constructors_of, is_constructor, referents_of
 from bee.code.graph.project import Entity, File, Project
 from bee.code.graph.relations import Relations
-from bee.code.graph.resolver import Resolver
-from bee.code.graph.values import Value
-from bee.code.languages import MATCHED_BY_NAME, Family, kin_of
-from bee.code.roles import role_of
+from bee.code.graph.resolution.matching import by_name, constructors_of, is_constructor, referents_of
+from bee.code.graph.resolution.resolver import Resolver
+from bee.code.graph.resolution.values import Value
+from bee.code.sources.languages import MATCHED_BY_NAME, Family, kin_of
+from bee.code.sources.roles import role_of
 
 TOP = -1
 # A link this strong rests on no guess.
@@ -101,7 +101,7 @@ def strongest(pairs: Iterable[tuple[Node, float]]) -> Strengths:
     return found
 
 
-class Walk:
+class StrongestPaths:
     """The strongest path from any start to each node. Each step weakens a path, so that near beats far."""
 
     def __init__(

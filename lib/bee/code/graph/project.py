@@ -6,11 +6,11 @@ from functools import cache, cached_property
 
 from msgspec import Struct
 
-from bee.code.declarations import CALLABLES, Declaration, symbol_of
+from bee.code.declarations.nesting import CALLABLES, Declaration, symbol_of
 from bee.code.graph.facts import Facts, Scope, Use
-from bee.code.graph.store import Store
-from bee.code.languages import MATCHED_BY_NAME, Family, language_of
+from bee.code.graph.store import GraphStore
 from bee.code.records import Symbol
+from bee.code.sources.languages import MATCHED_BY_NAME, Family, language_of
 
 
 def family_of(path: str) -> Family:
@@ -111,7 +111,7 @@ def without_prototypes(entities: list[Entity]) -> list[Entity]:
 
 
 class Project:
-    def __init__(self, root: str, store: Store) -> None:
+    def __init__(self, root: str, store: GraphStore) -> None:
         self.root, self.store = root, store
         self.paths = frozenset(store.paths)
         self.file = cache(self._file)

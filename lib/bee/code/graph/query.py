@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Literal
 
-from bee.code.files import read_source
 from bee.code.graph.gaps import report_gaps
 from bee.code.graph.project import Entity, Project
 from bee.code.graph.relations import Edge, Node, Relations
-from bee.code.graph.resolver import Resolver
-from bee.code.graph.store import Store, has_graph, open_store
+from bee.code.graph.resolution.resolver import Resolver
+from bee.code.graph.store import GraphStore, has_graph, open_store
 from bee.code.graph.targets import entities_named, files_named, last_name, path_named
-from bee.code.languages import language_of
 from bee.code.records import GraphCounts, GraphSummary, Relation, Symbol
+from bee.code.sources.files import read_source
+from bee.code.sources.languages import language_of
 from bee.stream.context import Context
 from bee.stream.problems import BeeError, UsageError
 from bee.stream.records import Record
@@ -82,7 +82,7 @@ def query_graph(
     yield from context.finish(summary)
 
 
-def brought_up_to_date(context: Context, store: Store, refresh: bool) -> GraphSummary:
+def brought_up_to_date(context: Context, store: GraphStore, refresh: bool) -> GraphSummary:
     changes = store.changes()
     if refresh:
         store.refresh(changes)
@@ -166,7 +166,7 @@ def _count(counts: GraphCounts, relations: list[Relation]) -> None:
         counts.external = tally["external"]
 
 
-def _add_text(context: Context, store: Store, relations: list[Relation]) -> None:
+def _add_text(context: Context, store: GraphStore, relations: list[Relation]) -> None:
     @lru_cache(1)
     def lines_of(path: str) -> list[bytes]:
         try:

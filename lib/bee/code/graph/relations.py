@@ -9,19 +9,19 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from bee.code.declarations import TYPES
+from bee.code.declarations.nesting import TYPES
 from bee.code.graph import facts
 from bee.code.graph.facts import Expression, Import, Use
-from bee.code.graph.matching import constructors_of, is_constructor, match, namesakes, referents_of
-from bee.code.graph.modules import Module
-from bee.code.graph.namesakes import OWN_CLASS
 from bee.code.graph.project import Entity, File, family_of
-from bee.code.graph.resolver import Resolver
+from bee.code.graph.resolution.matching import constructors_of, is_constructor, match, namesakes, referents_of
+from bee.code.graph.resolution.modules import Module
+from bee.code.graph.resolution.namesakes import OWN_CLASS
+from bee.code.graph.resolution.resolver import Resolver
+from bee.code.graph.resolution.values import Outside
 from bee.code.graph.store import UNNAMED_IMPORT
 from bee.code.graph.targets import last_name
-from bee.code.graph.values import Outside
-from bee.code.languages import MATCHED_BY_NAME, kin_of
 from bee.code.records import Relation, RelationKind, Resolution
+from bee.code.sources.languages import MATCHED_BY_NAME, kin_of
 
 # What a query starts from: a declaration, a file, or only a name that nothing in the project declares.
 Node = Entity | File | str

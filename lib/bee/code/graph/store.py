@@ -12,10 +12,10 @@ import msgspec
 from msgspec import Raw, Struct
 
 from bee import __version__
-from bee.code.declarations import Declaration
-from bee.code.files import files_below, read_source
+from bee.code.declarations.nesting import Declaration
 from bee.code.graph.facts import GLOBAL_IMPORTS, Facts, Use
-from bee.code.languages import Language, language_of
+from bee.code.sources.files import files_below, read_source
+from bee.code.sources.languages import Language, language_of
 from bee.state.database import IN_MEMORY, open_database, transaction
 from bee.state.folders import ReadOnlyState, ensure_state_folder, find_state_folder
 from bee.stream.context import Context
@@ -96,7 +96,7 @@ def has_graph(context: Context) -> bool:
 
 
 @contextmanager
-def open_store(context: Context, *, to_keep: bool = False) -> Iterator["Store"]:
+def open_store(context: Context, *, to_keep: bool = False) -> Iterator["GraphStore"]:
     """In a read-only checkout the graph is refreshed in memory, which is an error only if it is `to_keep`."""
     try:
         location = _location(context, ensure_state_folder(context.root))
@@ -106,12 +106,12 @@ def open_store(context: Context, *, to_keep: bool = False) -> Iterator["Store"]:
         location = IN_MEMORY
     with open_database(location, _MIGRATIONS, or_copy=not to_keep) as database:
         try:
-            yield Store(context, database)
+            yield GraphStore(context, database)
         except msgspec.DecodeError:
             raise BeeError("database-error", "the graph is damaged; remove it", location) from None
 
 
-class Store:
+class GraphStore:
     def __init__(self, context: Context, database: sqlite3.Connection) -> None:
         self._context, self._database = context, database
         # What another release or another --encoding made of a file is read again.
@@ -244,9 +244,9 @@ def _hash_of(path: str) -> str | None:
 
 
 def _extract(context: Context, path: str) -> _Extract:
-    from bee.code.declarations import declarations_in
-    from bee.code.graph.scopes import Scopes
-    from bee.code.graph.uses import uses_in
+    from bee.code.declarations.nesting import declarations_in
+    from bee.code.graph.extraction.scopes import Scopes
+    from bee.code.graph.extraction.uses import uses_in
     from bee.code.syntax.parsing import parse
 
     language = language_of(path)

@@ -3,7 +3,7 @@
 import os
 import re
 
-from bee.code.declarations import CALLABLES, TYPES
+from bee.code.declarations.nesting import CALLABLES, TYPES
 from bee.code.graph.project import Entity, Project, without_prototypes
 
 

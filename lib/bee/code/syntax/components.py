@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from bee.code.languages import LANGUAGES, Language
-from bee.code.syntax.draft import Draft, Edit, Span, blanked
+from bee.code.sources.languages import LANGUAGES, Language
+from bee.code.syntax.draft import Draft, Span, Substitution, blanked
 
 _ATTRIBUTES = rb"""((?:\s(?:"[^"]*"|'[^']*'|[^>"'])*+)?)"""
 _BLOCKS = re.compile(rb"(?is)<!--.*?-->|<(script|style)" + _ATTRIBUTES + rb"(?:(?<=/)>|>(.*?)(?:</\1\s*>|\Z))").finditer
@@ -18,10 +18,10 @@ def scripts_of(draft: Draft) -> Draft:
     edits, done, language = [], 0, draft.language
     for block in _BLOCKS(draft.written):
         if block[3] and block[1].lower() == b"script" and not _IS_DATA(block[2]):
-            edits.append(Edit(done, block.start(3), b";" * bool(done)))
+            edits.append(Substitution(done, block.start(3), b";" * bool(done)))
             done = block.end(3)
             language = LANGUAGES["tsx"] if re.search(rb"""lang=["']?[jt]sx""", block[2]) else language
-    return Draft(language, draft.written).edited([*edits, Edit(done, len(draft.written))])
+    return Draft(language, draft.written).edited([*edits, Substitution(done, len(draft.written))])
 
 
 def template_code(language: Language, code: bytes) -> Iterator[Span]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from bee.code.languages import Language, parser_of
+from bee.code.sources.languages import Language, parser_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -17,7 +17,7 @@ Span = tuple[int, int]
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
-class Edit(Struct, frozen=True):
+class Substitution(Struct, frozen=True):
     """The grammar reads `text` for these bytes, and blanks where that is shorter. No line is added or lost."""
 
     start: int
@@ -35,7 +35,7 @@ class Draft:
     def __init__(self, language: Language, written: bytes, spelled: bytes | None = None) -> None:
         self.language, self.written, self.spelled = language, written, spelled or written
 
-    def edited(self, edits: Iterable[Edit]) -> "Draft":
+    def edited(self, edits: Iterable[Substitution]) -> "Draft":
         written, spelled, done = [], [], 0
         for edit in sorted(edits, key=lambda it: (it.start, it.end)):
             if edit.start >= done:

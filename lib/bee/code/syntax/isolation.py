@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate, chain, pairwise
 
-from bee.code.languages import parser_of
-from bee.code.syntax.draft import Draft, Edit, Span, blanked, errors_in
+from bee.code.sources.languages import parser_of
+from bee.code.syntax.draft import Draft, Span, Substitution, blanked, errors_in
 from bee.code.syntax.preprocessor import guesses
 
 _COMMENTS = rb"//.*|/\*(?s:.*?)\*/"
@@ -39,7 +39,7 @@ class _Search:
         # Without comments, a part of the text cannot begin or end inside one.
         plain, code = _without_comments(draft)
         self.lines = plain.split(b"\n")
-        self.edits: list[Edit] = []
+        self.edits: list[Substitution] = []
         self.damaged: list[Span] = []
         self._language, self._text = draft.language, draft.spelled
         self._offsets = [0, *accumulate(len(line) + 1 for line in self.lines)]
@@ -95,8 +95,8 @@ class _Search:
     def _blank(self, start: int, stop: int) -> None:
         # Python's declaration ends with its last statement, so one stays in that place.
         stays = self.lines[start][: self._indent(start)[1]] + b"0" if self._language.family == "python" else b""
-        self.edits += [Edit(self._offsets[start], self._offsets[stop - 1])] * (stop - 1 > start)
-        self.edits.append(Edit(self._offsets[stop - 1], self._offsets[stop] - 1, stays))
+        self.edits += [Substitution(self._offsets[start], self._offsets[stop - 1])] * (stop - 1 > start)
+        self.edits.append(Substitution(self._offsets[stop - 1], self._offsets[stop] - 1, stays))
         self.damaged.append((start + 1, stop))
 
     def _made_sound(self, first: int, end: int, head: bytes, foot: bytes) -> bytes | None:
@@ -105,7 +105,7 @@ class _Search:
         for edits in chain([()], guesses(text) if self._language.family == "c" else ()):
             attempt = Draft(self._language, text).edited(edits).spelled
             if self._effort > 0 and not self._errors(head + attempt + foot):
-                self.edits += [Edit(it.start + offset, it.end + offset, it.text) for it in edits]
+                self.edits += [Substitution(it.start + offset, it.end + offset, it.text) for it in edits]
                 return attempt
         return None
 
@@ -157,7 +157,7 @@ class _Search:
         # It goes before any comment, unless that has been blanked with the last line.
         position = self._offsets[stop - 1] + len(self._code[stop - 1])
         position = max(position, self.edits[-1].end) if self.edits else position
-        self.edits.append(Edit(position, position, closing))
+        self.edits.append(Substitution(position, position, closing))
         self.damaged.append((start + 1, start + 1))
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from bee.code.languages import Language, cursor
+from bee.code.sources.languages import Language, cursor
 from bee.code.syntax.draft import Draft, Span
 from bee.stream.problems import Issue
 

@@ -6,11 +6,11 @@ Only the grammar sees the other spelling: names and signatures are read from the
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from bee.code.languages import Family
+from bee.code.sources.languages import Family
 from bee.code.syntax import preprocessor
-from bee.code.syntax.draft import Draft, Edit
+from bee.code.syntax.draft import Draft, Substitution
 
-Respelling = Callable[[Draft], Iterable[Edit]]
+Respelling = Callable[[Draft], Iterable[Substitution]]
 
 _COMMENT = rb"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
 _GAP = rb"(?:\s|" + _COMMENT + rb")*+"
@@ -24,19 +24,21 @@ def _each(pattern: bytes, text: bytes | None = b"", *, near_errors: bool = False
     What could spoil sound code is done only `near_errors`, on their lines.
     """
 
-    def edits(draft: Draft) -> Iterator[Edit]:
+    def edits(draft: Draft) -> Iterator[Substitution]:
         code = draft.spelled
         # The other alternatives pass over comments and texts.
         find = re.compile(rb"(?m)" + pattern + (b"" if near_errors else rb"|" + _COMMENT + rb"|" + _TEXT)).finditer
         for start, end in draft.lines_with_errors() if near_errors else [(0, len(code))]:
             for found in find(code, start, end):
                 if found["it"] is not None:
-                    yield Edit(*found.span("it"), re.sub(rb"[^\n]", b"x", found["it"]) if text is None else text)
+                    yield Substitution(
+                        *found.span("it"), re.sub(rb"[^\n]", b"x", found["it"]) if text is None else text
+                    )
 
     return edits
 
 
-def _indented_in_brackets(draft: Draft) -> list[Edit]:
+def _indented_in_brackets(draft: Draft) -> list[Substitution]:
     """Python ignores indentation inside brackets, but its grammar takes a line that is less indented for an error."""
     import tokenize
     from itertools import accumulate
@@ -51,32 +53,36 @@ def _indented_in_brackets(draft: Draft) -> list[Edit]:
             elif token.type == tokenize.INDENT:
                 indent = max(indent, token.string.encode().expandtabs(), key=len)
             elif token.type == tokenize.NL and depth > 0:
-                edits.append(Edit(ends[token.start[0] - 1], ends[token.start[0] - 1], indent))
+                edits.append(Substitution(ends[token.start[0] - 1], ends[token.start[0] - 1], indent))
     except (SyntaxError, tokenize.TokenError):
         return []
     return edits
 
 
-def _type_defaults(draft: Draft) -> Iterator[Edit]:
+def _type_defaults(draft: Draft) -> Iterator[Substitution]:
     """Python's `class Box[T = int]`."""
     brackets = rb"\[(?:[^][]|\[[^][]*\])*\]"
     for found in re.finditer(rb"\b(?:def|class|type) \w+(\[(?:[^][]|%s)*\])" % brackets, draft.spelled):
         defaults = re.compile(rb"=(?:[^][,]|%s)*" % brackets).finditer(draft.spelled, *found.span(1))
-        yield from (Edit(*it.span()) for it in defaults)
+        yield from (Substitution(*it.span()) for it in defaults)
 
 
-def _constructor_on_its_own_line(draft: Draft) -> Iterator[Edit]:
+def _constructor_on_its_own_line(draft: Draft) -> Iterator[Substitution]:
     """Kotlin's grammar ends a class at the end of its first line, unless the parameters have begun."""
     modifiers = rb"(?:@[\w.]+(?:\([^()]*\))?\s+|[a-z]+\s+){0,4}"
     for found in re.finditer(rb"\bclass [^{}()=\n]*(\n\s*" + modifiers + rb"constructor\()", draft.spelled):
-        yield from (Edit(found.start(1), found.start(1), b"("), Edit(*found.span(1)))
+        yield from (Substitution(found.start(1), found.start(1), b"("), Substitution(*found.span(1)))
 
 
-def _default_signature(draft: Draft) -> Iterator[Edit]:
+def _default_signature(draft: Draft) -> Iterator[Substitution]:
     """A function without a body needs a name, and `default` is its name."""
     for start, end in draft.lines_with_errors():
         for found in re.compile(rb"(export) (default) (function) ?[(<]").finditer(draft.spelled, start, end):
-            yield from (Edit(*found.span(1), b"function"), Edit(*found.span(2), b"x" * 7), Edit(*found.span(3)))
+            yield from (
+                Substitution(*found.span(1), b"function"),
+                Substitution(*found.span(2), b"x" * 7),
+                Substitution(*found.span(3)),
+            )
 
 
 _ENDS_A_TYPE = rb"(?:[\w$)\]}`]|(?<!=)>|" + _TEXT + rb")(?<!\bextends)(?<!\breturn)(?<!\bnew)(?<!\bdefault)"

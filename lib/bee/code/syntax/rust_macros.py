@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from bee.code.languages import parser_of
-from bee.code.syntax.draft import Draft, Edit, Span
+from bee.code.sources.languages import parser_of
+from bee.code.syntax.draft import Draft, Span, Substitution
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -23,7 +23,7 @@ def with_items_of_macros(draft: Draft) -> tuple[Draft, list[Span]]:
     """The text with such items outside their macros, and the lines of the calls whose items are not plain Rust."""
     unexpanded: set[Span] = set()
     for _ in range(_DEEPEST):
-        edits: list[Edit] = []
+        edits: list[Substitution] = []
         for call, tokens in _calls_with_items(draft):
             if bodies := _bodies(draft, tokens):
                 edits += _unwrapped(draft, call, tokens, bodies)
@@ -58,11 +58,11 @@ def _bodies(draft: Draft, tokens: "Node") -> list[Span]:
     return [] if parser_of(draft.language).parse(text + b"\n;").root_node.has_error else [(start, end)]
 
 
-def _unwrapped(draft: Draft, call: "Node", tokens: "Node", bodies: list[Span]) -> Iterator[Edit]:
+def _unwrapped(draft: Draft, call: "Node", tokens: "Node", bodies: list[Span]) -> Iterator[Substitution]:
     """The call stays, with nothing in it, and the items follow."""
     done, text = tokens.start_byte, b"{}"
     for start, end in bodies:
-        yield from (Edit(done, done, text), Edit(done, start))
-        yield from (Edit(*it.span()) for it in _STATIC_REF.finditer(draft.spelled, start, end))
+        yield from (Substitution(done, done, text), Substitution(done, start))
+        yield from (Substitution(*it.span()) for it in _STATIC_REF.finditer(draft.spelled, start, end))
         done, text = end, b";"
-    yield Edit(done, call.end_byte, b";")
+    yield Substitution(done, call.end_byte, b";")

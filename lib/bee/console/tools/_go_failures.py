@@ -20,7 +20,7 @@ _COMPLAINT = r"(?i)\b(?:got|want|expect|fail|err|mismatch|should|diff|wrong|inva
 RACE_DETECTED = "race detected during execution of test"
 
 
-class Failure(Struct):
+class GoFailure(Struct):
     """A test, or without a name the package, and what it has printed."""
 
     name: str
@@ -36,7 +36,7 @@ class Failure(Struct):
             del self.output[_MOST_LINES // 2 : -_MOST_LINES]
 
 
-def report(reader: Reader, failures: list[Failure], package: str = "") -> None:
+def report(reader: Reader, failures: list[GoFailure], package: str = "") -> None:
     """A test that failed only because its subtests did is left out."""
     last_child = {it.name[: found.start()]: it for it in failures for found in re.finditer("/", it.name)}
     for failure in failures:

@@ -17,7 +17,7 @@ _PHASE = r"ERROR (?:at \w+ of|collecting) |\[doctest\] "
 _FRAME = r'(?m)^(?:(\S+\.py):\d+:|  File "(?!.*-packages)(.+)", line \d+)'
 
 
-class Section(Struct):
+class FailureSection(Struct):
     """`--tb=line` gives no title, and nor does a log that starts in the middle of one."""
 
     title: str
@@ -25,7 +25,7 @@ class Section(Struct):
     block: Block
 
 
-class Mention(Struct):
+class SummaryLine(Struct):
     node_id: str
     message: str
     block: Block
@@ -52,7 +52,7 @@ def _parts(node_id: str) -> list[str]:
     return [*parts[:-1], parts[-1] + bracket + parameters]
 
 
-def _is_of(section: Section, mention: Mention) -> bool:
+def _is_of(section: FailureSection, mention: SummaryLine) -> bool:
     if not section.title:
         return section.result.message.startswith(mention.message.partition("\n")[0].removesuffix("..."))
     path, *names = _parts(mention.node_id)
@@ -64,7 +64,7 @@ def _is_of(section: Section, mention: Mention) -> bool:
     return f"{title} ".startswith(f"{name} ") or name.startswith(f"{title}@")
 
 
-def _node_id_in(section: Section) -> str:
+def _node_id_in(section: FailureSection) -> str:
     """Without a summary, the trace tells the file if it starts in the test itself."""
     title = re.sub(_PHASE, "", section.title)
     if section.title.startswith("ERROR collecting "):
@@ -100,11 +100,11 @@ class Failures:
     """Those of one run that are of one kind: failed, or in error."""
 
     def __init__(self) -> None:
-        self.sections = Spool(Section)
-        self.summary = Spool(Mention)
+        self.sections = Spool(FailureSection)
+        self.summary = Spool(SummaryLine)
         # What -v says as each test ends. It stands in for a summary that is turned off or never comes.
-        self.progress = Spool(Mention)
-        self.fragment: Section | None = None
+        self.progress = Spool(SummaryLine)
+        self.fragment: FailureSection | None = None
 
     def paired(self) -> Iterator[tuple[Result, Block]]:
         source = self.summary if self.summary.count else self.progress
@@ -115,7 +115,7 @@ class Failures:
             yield from map(_alone, islice(mentions, max(unseen, 0)))
             mention = next(mentions, None) if unseen >= 0 else None
             yield _named(self.fragment.result, mention.node_id if mention else ""), self.fragment.block
-        waiting: list[Mention] = []
+        waiting: list[SummaryLine] = []
         for section in self.sections.drain():
             waiting += islice(mentions, _LOOK_AHEAD - len(waiting))
             at = next((at for at, mention in enumerate(waiting) if _is_of(section, mention)), None)
@@ -127,7 +127,7 @@ class Failures:
         yield from map(_alone, mentions)
 
 
-def _alone(mention: Mention) -> tuple[Result, Block]:
+def _alone(mention: SummaryLine) -> tuple[Result, Block]:
     # pytest cuts the line to the terminal's width, which may leave a few letters.
     message = "" if re.fullmatch(r"\w* ?\.\.\.", mention.message) else mention.message
     return _named(Result(message=message), mention.node_id), mention.block

@@ -6,7 +6,7 @@ from itertools import takewhile
 from bee.console.lines import Block, Lines
 from bee.console.reader import NOT_MINE, Reader, rule
 from bee.console.tools._go import CRASH, crash_length
-from bee.console.tools._go_failures import LOGGED, MOST_HELD, RACE_DETECTED, Failure, report
+from bee.console.tools._go_failures import LOGGED, MOST_HELD, RACE_DETECTED, GoFailure, report
 
 _NAME = r"(?:Test|Example|Fuzz|Benchmark)\S*+"
 _SECONDS = r"\(-?\d+\.\d+(?:s| seconds)\)"
@@ -31,9 +31,9 @@ class GoTest(Reader):
     def __init__(self) -> None:
         super().__init__()
         # With -v a test's lines come before its outcome, and `_current` is the test that is printing.
-        self._started: dict[str, Failure] = {}
+        self._started: dict[str, GoFailure] = {}
         self._current = ""
-        self._failed: list[Failure] = []
+        self._failed: list[GoFailure] = []
         self._is_open = self._lacks_totals = self._has_summary = False
         # gotestsum's summary tells these again.
         self._told: set[str] = set()
@@ -44,7 +44,7 @@ class GoTest(Reader):
             self._is_open = True
             self.running(sure=True)
 
-    def _hold(self, failure: Failure) -> None:
+    def _hold(self, failure: GoFailure) -> None:
         self._open()
         if len(self._failed) >= MOST_HELD:
             self._report()
@@ -69,7 +69,7 @@ class GoTest(Reader):
             if not self._current:
                 self._started.pop(name, None)
             elif len(self._started) < _MOST_NAMES:
-                self._started[name] = Failure(name, Block(lines.taken[-1], lines.taken[-1], []))
+                self._started[name] = GoFailure(name, Block(lines.taken[-1], lines.taken[-1], []))
         if not self._current:
             lines.take_while(rf"{text[: text.index('-')]}(?!\s*--- [A-Z]+: )\s", blanks=True)
 
@@ -110,7 +110,7 @@ class GoTest(Reader):
         if last and (last.name == name if found["indent"] else not last.name and RACE_DETECTED in "".join(output)):
             # A fuzz test names itself again for its input, and a race is printed before the test that it fails.
             test, last.name = self._failed.pop(), name
-        test = test or Failure(name, Block(lines.number, lines.number, []))
+        test = test or GoFailure(name, Block(lines.number, lines.number, []))
         test.add(output, lines.block())
         self._hold(test)
 
@@ -144,7 +144,7 @@ class GoTest(Reader):
         else:
             name = running[1] if running else "" if is_race else self._current
             self._started.pop(name, None)
-            self._hold(Failure(name, lines.block(), output))
+            self._hold(GoFailure(name, lines.block(), output))
         return None
 
     @rule(r"(?P<word>PASS|FAIL)$")
@@ -169,7 +169,7 @@ class GoTest(Reader):
     def _end(self, package: str, ok: bool, above: list[str]) -> None:
         if not ok and not self._failed:
             # The program left early, or TestMain failed it.
-            test = self._started.get(self._current) or Failure("", self.lines.above(0))
+            test = self._started.get(self._current) or GoFailure("", self.lines.above(0))
             test.add(above, self.lines.above(len(above)))
             self._hold(test)
         self._report(package)
@@ -195,7 +195,7 @@ class GoTest(Reader):
         output = lines.take_until(_SUMMARY)
         self._last_rerun = max(self._last_rerun, int(found["rerun"] or 0))
         if found["name"] not in self._told and not found["rerun"]:
-            self._hold(Failure(found["name"], lines.block(), output, found["package"]))
+            self._hold(GoFailure(found["name"], lines.block(), output, found["package"]))
 
     @rule(r"DONE (?:(?P<runs>\d+) runs, )?(?P<tests>\d+) tests?(?:, \d+ [a-z]+)*+ in \d")
     def done(self, found: re.Match[str], lines: Lines) -> None:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from bee.console.lines import Block, Lines
 from bee.console.reader import NOT_MINE, Reader, rule
 from bee.console.tools._go import COMPILER_LINE, compiler_error
-from bee.console.tools._go_failures import MOST_HELD, Failure, report
+from bee.console.tools._go_failures import MOST_HELD, GoFailure, report
 from bee.findings.result import Result
 
 _MOST_RUNNING = 20_000
@@ -24,8 +24,8 @@ class _Event(Struct, rename="pascal"):
 
 class _Package(Struct):
     # The tests that have not ended, and under no name the package's own output.
-    running: dict[str, Failure] = {}
-    failed: list[Failure] = []
+    running: dict[str, GoFailure] = {}
+    failed: list[GoFailure] = []
 
 
 _decode = msgspec.json.Decoder(_Event).decode
@@ -68,7 +68,7 @@ class GoTestJson(Reader):
             self.running(sure=True)
         package = self._packages.get(event.package) or self._packages.setdefault(event.package, _Package())
         if event.action in ("run", "output"):
-            test = package.running.get(event.test) or Failure(event.test, Block(lines.number, lines.number, []))
+            test = package.running.get(event.test) or GoFailure(event.test, Block(lines.number, lines.number, []))
             if len(package.running) < _MOST_RUNNING:
                 package.running[event.test] = test
             if event.output and not event.output.startswith("=== "):
@@ -79,14 +79,14 @@ class GoTestJson(Reader):
             if len(package.failed) >= MOST_HELD:
                 report(self, package.failed, event.package)
                 package.failed = []
-            package.failed.append(package.running.pop(event.test, Failure(event.test, lines.block())))
+            package.failed.append(package.running.pop(event.test, GoFailure(event.test, lines.block())))
         elif event.action in ("pass", "skip", "bench"):
             package.running.pop(event.test, None)
         return None
 
     def _end(self, event: _Event, package: _Package, lines: Lines) -> None:
         if event.action == "fail":
-            own = package.running.pop("", None) or Failure("", lines.block())
+            own = package.running.pop("", None) or GoFailure("", lines.block())
             # Those that were cut short and say why: the others only waited for their turn.
             package.failed += [test for test in package.running.values() if test.output]
             if event.failed_build or any(text.endswith(" failed]") for text in own.output):

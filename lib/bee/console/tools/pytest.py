@@ -7,7 +7,7 @@ import re
 
 from bee.console.lines import Lines
 from bee.console.reader import NOT_MINE, Reader, rule
-from bee.console.tools._pytest_failures import Failures, Mention, Section, failure_in
+from bee.console.tools._pytest_failures import Failures, FailureSection, SummaryLine, failure_in
 from bee.console.tools._python import TRACEBACK, comes
 from bee.findings.result import Result
 
@@ -116,7 +116,7 @@ class Pytest(Reader):
             return NOT_MINE
         if not self._is_captured:
             self._has_failed = True
-            self._kind(found["word"]).progress.append(Mention(found["id"].partition(" <- ")[0], "", lines.block()))
+            self._kind(found["word"]).progress.append(SummaryLine(found["id"].partition(" <- ")[0], "", lines.block()))
         return None
 
     def _kind(self, word: str) -> Failures:
@@ -145,7 +145,7 @@ class Pytest(Reader):
             whole = re.search(rf"(?m)^E   (?:AssertionError: )?({re.escape(crash[3])}(?:\n .*)*)", above)
             result = Result(message=whole[1] if whole else crash[3], trace=f"{crash[1]}:{crash[2]}:")
             if is_failure:
-                self._failed.sections.append(Section("", result, lines.block()))
+                self._failed.sections.append(FailureSection("", result, lines.block()))
 
     @rule(_TITLE)
     def section(self, found: re.Match[str], lines: Lines) -> bool | None:
@@ -161,7 +161,7 @@ class Pytest(Reader):
         self._run_on()
         self._has_failed, self._is_captured = True, False
         kind = self._failed if lines.text.startswith("―") else self._kind(found[1])
-        kind.sections.append(Section(found[1], failure_in(body), lines.block()))
+        kind.sections.append(FailureSection(found[1], failure_in(body), lines.block()))
         return None
 
     @rule(r"E   +\S")
@@ -174,7 +174,7 @@ class Pytest(Reader):
         body = [*before, lines.text, *lines.take_until(f"{_ENDS_SECTION}|{_CAPTURED}")]
         self._run_on()
         self._part, self._has_failed = "FAILURES", True
-        (self._errors if is_error else self._failed).fragment = Section("", failure_in(body), lines.block())
+        (self._errors if is_error else self._failed).fragment = FailureSection("", failure_in(body), lines.block())
         return None
 
     @rule(_CAPTURED)
@@ -210,7 +210,7 @@ class Pytest(Reader):
             node_id, message = f"{node_id} - {rest[1]}", message[rest.end() :]
         message = "\n".join([message, *lines.take_while(r"\s|assert ", blanks=True)])
         self._has_failed = True
-        self._kind(found[1]).summary.append(Mention(node_id, message, lines.block()))
+        self._kind(found[1]).summary.append(SummaryLine(node_id, message, lines.block()))
         return None
 
     @rule(_TOTALS)

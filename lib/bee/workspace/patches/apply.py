@@ -9,13 +9,13 @@ from bee.budget.output import Output
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.problems import BeeError
-from bee.workspace.changes import Plan, carry_out
-from bee.workspace.limits import require_patch_size
+from bee.workspace.changes.limits import require_patch_size
+from bee.workspace.changes.plan import ChangePlan, carry_out
+from bee.workspace.changes.textfile import without_end
 from bee.workspace.patches.envelope import BEGIN, parse_envelope
 from bee.workspace.patches.planning import take_all
 from bee.workspace.patches.steps import Step, malformed
 from bee.workspace.records import PatchSummary
-from bee.workspace.textfile import without_end
 
 _OPENING = re.compile(r"""(?:apply_?patch\s*)?<<-?\s*(['"]?)(?P<word>\w+)\1|(?P<fence>```+)\w*""")
 
@@ -36,7 +36,7 @@ def apply_patch(
     """
     summary = PatchSummary(dry_run=dry_run)
 
-    def apply(plan: Plan) -> None:
+    def apply(plan: ChangePlan) -> None:
         groups, asks_for_dry_run = _parse(plan, patch)
         summary.dry_run |= asks_for_dry_run
         if not groups:
@@ -46,7 +46,7 @@ def apply_patch(
     return carry_out(context, summary, apply, confine=confine, hashes=if_sha256 or {}, output=output)
 
 
-def _parse(plan: Plan, patch: str | Sequence[Mapping[str, Any]]) -> tuple[list[list[Step]], bool]:
+def _parse(plan: ChangePlan, patch: str | Sequence[Mapping[str, Any]]) -> tuple[list[list[Step]], bool]:
     @cache
     def lines_of(path: str) -> set[str]:
         return {*map(str.strip, plan.text_of(plan.target(path)).lines())} if plan.exists(path) else set()

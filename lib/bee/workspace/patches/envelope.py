@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import cast
 
-from bee.workspace.hunks import Hunk, Sign
+from bee.workspace.edits.replacements import Replacement, Sign
 from bee.workspace.patches.steps import Add, Delete, Step, Update, malformed
 
 BEGIN, _END, _END_OF_FILE = "*** Begin Patch", "*** End Patch", "*** End of File"
@@ -79,7 +79,7 @@ class _Reader:
         if line.rstrip() == "@@" or line.startswith("@@ "):
             anchor = [line[3:]] if line[3:].strip() else []
             if hunk is None or hunk.body:
-                step.hunks.append(Hunk(anchors=anchor))
+                step.hunks.append(Replacement(anchors=anchor))
             elif anchor:
                 hunk.anchors += anchor
             else:
@@ -90,5 +90,5 @@ class _Reader:
             raise malformed(f"expected @@, or a line that starts with a space, - or +, not {line[:60]!r}", number)
         else:
             if hunk is None:
-                step.hunks.append(hunk := Hunk())
+                step.hunks.append(hunk := Replacement())
             hunk.body.append((cast(Sign, line[:1] or " "), line[1:]))

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from msgspec import Struct, structs
 
 from bee.stream.context import Context
-from bee.workspace.changes import Mismatch
-from bee.workspace.hunks import Hunk
-from bee.workspace.matching import MOST_LISTED, LineFinder, excerpt, listed
-from bee.workspace.restyle import Indents
-from bee.workspace.textfile import TextFile, end_near, end_of, without_end
+from bee.workspace.changes.plan import Mismatch
+from bee.workspace.changes.textfile import TextFile, end_near, end_of, without_end
+from bee.workspace.edits.loose_matching import MOST_LISTED, LineFinder, excerpt, listed
+from bee.workspace.edits.replacements import Replacement
+from bee.workspace.edits.restyle import Indents
 
 # A model may write blank lines after a chunk, which then look like context.
 _MOST_STRAY_BLANKS = 16
@@ -21,7 +21,7 @@ class _Placed(Struct):
     lines: list[str]
 
 
-def patched(context: Context, file: TextFile, hunks: Sequence[Hunk]) -> str:
+def patched(context: Context, file: TextFile, hunks: Sequence[Replacement]) -> str:
     old = file.lines()
     locator = _Locator(context, file, old, hunks)
     placed = sorted((locator.place(hunk, number) for number, hunk in enumerate(hunks, 1)), key=lambda it: it.start)
@@ -46,7 +46,7 @@ def patched(context: Context, file: TextFile, hunks: Sequence[Hunk]) -> str:
 class _Locator:
     """Goes through the original file once, forwards."""
 
-    def __init__(self, context: Context, file: TextFile, lines: list[str], hunks: Sequence[Hunk]) -> None:
+    def __init__(self, context: Context, file: TextFile, lines: list[str], hunks: Sequence[Replacement]) -> None:
         self._context, self._path = context, file.path
         self._lines, self._indents = lines, Indents(lines)
         self._last_end = end_near(file.text, len(file.text))
@@ -56,7 +56,7 @@ class _Locator:
         self._drift = 0
         self._number = 0
 
-    def place(self, hunk: Hunk, number: int) -> _Placed:
+    def place(self, hunk: Replacement, number: int) -> _Placed:
         self._number = number
         for anchor in hunk.anchors:
             hits, _ = self._finder.find([anchor], self._cursor, most=1)
@@ -77,7 +77,7 @@ class _Locator:
             hunk, blanks = _without_last_blank(hunk), blanks + 1
         return self._insertion(hunk)
 
-    def _as_stated(self, hunk: Hunk, sought: list[str], overlooked: str) -> int | None:
+    def _as_stated(self, hunk: Replacement, sought: list[str], overlooked: str) -> int | None:
         """The place that a unified diff gives, if the lines are there."""
         for at in () if hunk.start is None else (hunk.start + self._drift, hunk.start):
             is_allowed = at >= self._cursor and not (hunk.at_end and at + len(sought) != len(self._lines))
@@ -85,7 +85,7 @@ class _Locator:
                 return at
         return None
 
-    def _one_of(self, hits: list[int], hunk: Hunk, overlooked: str) -> int:
+    def _one_of(self, hits: list[int], hunk: Replacement, overlooked: str) -> int:
         if (stated := self._as_stated(hunk, hunk.lines(" -"), overlooked)) is not None:
             return stated
         where = f"hunk {self._number} fits at {listed([at + 1 for at in hits], are_all=False)}"
@@ -96,7 +96,7 @@ class _Locator:
             self._context.warn("ambiguous-match", f"{where}; the first was taken", self._path, hits[0] + 1)
         return hits[0]
 
-    def _replacement(self, hunk: Hunk, start: int, overlooked: str) -> _Placed:
+    def _replacement(self, hunk: Replacement, start: int, overlooked: str) -> _Placed:
         self._cursor = end = start + len(hunk.lines(" -"))
         if hunk.start is not None:
             self._drift = start - hunk.start
@@ -106,7 +106,7 @@ class _Locator:
         lines = hunk.rewrite(self._lines[start:end], self._end_at(start), self._indents if overlooked else None)
         return _Placed(start, end, lines)
 
-    def _insertion(self, hunk: Hunk) -> _Placed:
+    def _insertion(self, hunk: Replacement) -> _Placed:
         at = self._cursor if hunk.anchors and not hunk.at_end else len(self._lines)
         if hunk.start is not None:
             at = hunk.start + self._drift
@@ -130,7 +130,7 @@ class _Locator:
         return Mismatch("no-match", f"{what} {self._number} does not fit; {advice}", self._path, nearest)
 
 
-def _without_last_blank(hunk: Hunk) -> Hunk:
+def _without_last_blank(hunk: Replacement) -> Replacement:
     body = list(hunk.body)
     sign, _ = body.pop(max(index for index, (sign, _) in enumerate(body) if sign != "+"))
     if sign == "-" and body and body[-1] == ("+", ""):

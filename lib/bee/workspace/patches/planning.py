@@ -9,16 +9,16 @@ from itertools import chain
 from msgspec import Struct, structs
 
 from bee.stream.problems import BeeError
-from bee.workspace import limits
-from bee.workspace.changes import Plan
-from bee.workspace.commit import Target
-from bee.workspace.editing import append, replace
-from bee.workspace.hunks import Hunk
+from bee.workspace.changes import limits
+from bee.workspace.changes.commit import Target
+from bee.workspace.changes.plan import ChangePlan
+from bee.workspace.changes.textfile import TextFile
+from bee.workspace.edits.editing import append, replace
+from bee.workspace.edits.replacements import Replacement
+from bee.workspace.edits.writing import restyled
 from bee.workspace.patches.locating import patched
 from bee.workspace.patches.steps import Add, Append, Delete, Replace, Step, Update, malformed
 from bee.workspace.paths import locate
-from bee.workspace.textfile import TextFile
-from bee.workspace.writing import restyled
 
 _BOM = "\ufeff"
 _GIT_HASHES = ("sha1", "sha256")
@@ -36,7 +36,7 @@ class _Result(Struct):
     moved: Target | None = None
 
 
-def take_all(plan: Plan, groups: Sequence[Sequence[Step]], force: bool) -> None:
+def take_all(plan: ChangePlan, groups: Sequence[Sequence[Step]], force: bool) -> None:
     """Each step reads its whole file, so a patch that will come back to files too often is refused early."""
     paths = [[os.path.realpath(locate(plan.context, step.path)) for step in steps] for steps in groups]
     remaining, reread = Counter(chain.from_iterable(paths)), 0
@@ -51,7 +51,7 @@ def take_all(plan: Plan, groups: Sequence[Sequence[Step]], force: bool) -> None:
         _take_together(plan, steps, force)
 
 
-def _take_together(plan: Plan, steps: Sequence[Step], force: bool) -> None:
+def _take_together(plan: ChangePlan, steps: Sequence[Step], force: bool) -> None:
     """All read the files as they are, then remove, and then write."""
     results = [_result(plan, step) if isinstance(step, Update) else step for step in steps]
     for it in results:
@@ -72,12 +72,12 @@ def _take_together(plan: Plan, steps: Sequence[Step], force: bool) -> None:
             replace(plan, it.path, it.old_text, it.new_text, None)
 
 
-def _stays(plan: Plan, result: _Result) -> bool:
+def _stays(plan: ChangePlan, result: _Result) -> bool:
     new_path = result.step.new_path or result.step.path
     return plan.exists(new_path) and plan.target(new_path) is result.source
 
 
-def _delete(plan: Plan, step: Delete) -> None:
+def _delete(plan: ChangePlan, step: Delete) -> None:
     if step.hunks is not None:
         file = _as_diff_sees_it(plan.text_of(plan.existing(step.path)), step.hunks)
         if patched(plan.context, file, step.hunks):
@@ -85,7 +85,7 @@ def _delete(plan: Plan, step: Delete) -> None:
     plan.delete(step.path, prunes=step.hunks is not None)
 
 
-def _result(plan: Plan, step: Update) -> _Result:
+def _result(plan: ChangePlan, step: Update) -> _Result:
     if step.diff and step.new_path and os.path.islink(os.path.join(plan.context.root, step.path)):
         from bee.workspace.patches.sections import unsupported
 
@@ -96,7 +96,7 @@ def _result(plan: Plan, step: Update) -> _Result:
     return _Result(step, source, content, source.mode, source.executable, origin)
 
 
-def _patched(plan: Plan, source: Target, step: Update) -> bytes:
+def _patched(plan: ChangePlan, source: Target, step: Update) -> bytes:
     hashes = step.diff and step.diff.hashes
     is_verbatim = bool(hashes and _has_git_hash(source.after or b"", hashes[0]))
     file = plan.text_of(source)
@@ -121,7 +121,7 @@ def _has_git_hash(content: bytes, digits: str) -> bool:
     return any(hashlib.new(name, blob, usedforsecurity=False).hexdigest().startswith(digits) for name in _GIT_HASHES)
 
 
-def _as_diff_sees_it(file: TextFile, hunks: list[Hunk]) -> TextFile:
+def _as_diff_sees_it(file: TextFile, hunks: list[Replacement]) -> TextFile:
     """To diff, a BOM is part of the first line. A diff that is wrong about the file's BOM leaves that as it is."""
     if not hunks or hunks[0].start:
         return file
@@ -134,7 +134,7 @@ def _as_diff_sees_it(file: TextFile, hunks: list[Hunk]) -> TextFile:
     return file
 
 
-def _write(plan: Plan, result: _Result, force: bool) -> None:
+def _write(plan: ChangePlan, result: _Result, force: bool) -> None:
     step, target = result.step, result.source
     if step.new_path and (result.moved or step.copies):
         target = plan.vacant(step.new_path, force)

@@ -10,9 +10,9 @@ from bee.diffs import model
 from bee.diffs.model import CommitStart, Fault, Header, Remark
 from bee.diffs.reading import DiffReader
 from bee.stream.problems import BeeError
-from bee.workspace.hunks import Hunk, Sign
+from bee.workspace.changes.textfile import end_of, without_end
+from bee.workspace.edits.replacements import Replacement, Sign
 from bee.workspace.patches.steps import malformed
-from bee.workspace.textfile import end_of, without_end
 
 _PART_OF_HUNK = re.compile(r"@@|\+\+\+ |.{0,30}?(?:@@ -\d|\d @@)")
 _BINARY = re.compile(r"Binary files? .* (?:differ|has changed)$|GIT binary patch$|Cannot display: file marked as a bin")
@@ -28,16 +28,16 @@ _FAULTS = {
 }
 
 
-class Section(Struct):
+class FileSection(Struct):
     header: Header
     # Counts the commits that the diff has begun.
     commit: int
-    hunks: list[Hunk] = []
+    hunks: list[Replacement] = []
     # Whether the diff ends within its last line, which is context.
     is_unended: bool = False
 
 
-def read_sections(text: str, warn: Callable[[str, str], object]) -> list[Section]:
+def read_sections(text: str, warn: Callable[[str, str], object]) -> list[FileSection]:
     return _Sections(text, warn).read()
 
 
@@ -47,14 +47,14 @@ class _Sections:
         self._reader = DiffReader([text])
         self._lines, self._warn = self._reader.lines, warn
 
-    def read(self) -> list[Section]:
-        sections: list[Section] = []
+    def read(self) -> list[FileSection]:
+        sections: list[FileSection] = []
         commit = 0
         for piece in self._reader:
             match piece:
                 case Header():
                     self._check_header(piece)
-                    sections.append(Section(piece, commit))
+                    sections.append(FileSection(piece, commit))
                 case model.Hunk(is_part=False):
                     self._add_hunk(sections[-1], piece)
                 case CommitStart():
@@ -95,7 +95,7 @@ class _Sections:
         if is_last and is_opener:
             raise self._cut_off()
 
-    def _add_hunk(self, section: Section, written: model.Hunk) -> None:
+    def _add_hunk(self, section: FileSection, written: model.Hunk) -> None:
         marks = written.marks
         if section.hunks and section.hunks[-1].at_end:
             raise malformed("a hunk follows the end of the file", written.line)
@@ -105,7 +105,7 @@ class _Sections:
         if is_unended and marks[-1] != " " and written.lines[-1] != _NO_NEWLINE:
             raise self._cut_off()
         section.is_unended = is_unended and marks[-1] == " "
-        section.hunks.append(hunk := Hunk(start=written.old_start - 1))
+        section.hunks.append(hunk := Replacement(start=written.old_start - 1))
         for at, (sign, line) in enumerate(zip(marks, written.lines, strict=True)):
             if sign == "\\":
                 _end_file(hunk, written, at)
@@ -115,7 +115,7 @@ class _Sections:
             hunk.ends.append(end_of(line))
 
 
-def _end_file(hunk: Hunk, written: model.Hunk, at: int) -> None:
+def _end_file(hunk: Replacement, written: model.Hunk, at: int) -> None:
     """The line before `at` is the last of its side, and has no line feed."""
     sign, rest, number = written.marks[at - 1], written.marks[at + 1 :], written.line + at + 1
     if rest.strip({"-": "+\\", "+": "-\\", " ": ""}[sign]):

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from bee.stream.problems import BeeError
-from bee.workspace.hunks import Hunk
+from bee.workspace.edits.replacements import Replacement
 
 
 class Add(Struct):
@@ -16,7 +16,7 @@ class Delete(Struct):
     """With `hunks`, the file must hold just what they remove."""
 
     path: str
-    hunks: list[Hunk] | None = None
+    hunks: list[Replacement] | None = None
 
 
 class DiffFacts(Struct):
@@ -32,7 +32,7 @@ class DiffFacts(Struct):
 
 class Update(Struct):
     path: str
-    hunks: list[Hunk] = []
+    hunks: list[Replacement] = []
     new_path: str | None = None
     # Whether the file stays at `path` as it was.
     copies: bool = False

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from bee.diffs.model import holds_nothing
 from bee.diffs.names import unquoted
-from bee.workspace.hunks import Hunk
+from bee.workspace.edits.replacements import Replacement
 from bee.workspace.patches.naming import Named, named, paths_meant
-from bee.workspace.patches.sections import Section, read_sections, unsupported
+from bee.workspace.patches.sections import FileSection, read_sections, unsupported
 from bee.workspace.patches.steps import Add, Delete, DiffFacts, Step, Update, malformed
 
 
@@ -24,7 +24,7 @@ def parse_unified(text: str, exists: Callable[[str], bool], warn: Callable[[str,
     return _grouped([(it, _moving(it) if it.header.move else next(steps)) for it in sections])
 
 
-def _moving(section: Section) -> Update:
+def _moving(section: FileSection) -> Update:
     kind = section.header.move
     old, new = (unquoted(section.header.fields.get(f"{kind} {side}", "")) for side in ("from", "to"))
     if not new:
@@ -34,7 +34,7 @@ def _moving(section: Section) -> Update:
     return step
 
 
-def _step(section: Section, file: Named, path: str) -> Add | Delete | Update:
+def _step(section: FileSection, file: Named, path: str) -> Add | Delete | Update:
     step = _update(section, path)
     if file.is_deleted:
         if any(hunk.lines(" +") for hunk in step.hunks):
@@ -48,7 +48,7 @@ def _step(section: Section, file: Named, path: str) -> Add | Delete | Update:
     return Add(path, text, step.executable)
 
 
-def _update(section: Section, path: str) -> Update:
+def _update(section: FileSection, path: str) -> Update:
     fields = section.header.fields
     index = re.fullmatch(r"([0-9a-f]{4,})\.\.([0-9a-f]{4,})(?: (\d+))?", fields.get("index", ""))
     modes = [value for name, value in fields.items() if name.endswith(" mode")]
@@ -68,7 +68,7 @@ def _update(section: Section, path: str) -> Update:
     return step
 
 
-def _needs_hunks(section: Section, index: re.Match[str] | None) -> bool:
+def _needs_hunks(section: FileSection, index: re.Match[str] | None) -> bool:
     fields = section.header.fields
     if section.header.sides or ("old mode" in fields and "new mode" not in fields) or "dissimilarity index" in fields:
         return True
@@ -79,7 +79,7 @@ def _needs_hunks(section: Section, index: re.Match[str] | None) -> bool:
     return "similarity index" in fields or not fields.keys() & {"new mode", "new file mode", "deleted file mode"}
 
 
-def _pin(hunk: Hunk, section: Section) -> None:
+def _pin(hunk: Replacement, section: FileSection) -> None:
     """A program writes context on both sides unless the file ends there. So its diff does not fit a second time."""
     if all(sign == " " for sign, _ in hunk.body):
         raise malformed("a hunk changes nothing; make the diff without --word-diff or colour", section.header.line)
@@ -88,7 +88,7 @@ def _pin(hunk: Hunk, section: Section) -> None:
     hunk.at_start = has_after and not has_before and hunk.start == 0
 
 
-def _grouped(steps: list[tuple[Section, Add | Delete | Update]]) -> list[list[Step]]:
+def _grouped(steps: list[tuple[FileSection, Add | Delete | Update]]) -> list[list[Step]]:
     """The parts of one diff do not see each other, so that files can swap names. Those of the next diff do.
 
     Where no commit opens it, the next diff is known by a part that makes sense only after an earlier one.

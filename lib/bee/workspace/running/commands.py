@@ -14,7 +14,8 @@ from bee.stream import signals
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.problems import BeeError, Issue, UsageError
-from bee.workspace.command_records import (
+from bee.workspace.paths import locate_folder
+from bee.workspace.running.records import (
     CommandSession,
     CommandSummary,
     ExecSummary,
@@ -22,7 +23,6 @@ from bee.workspace.command_records import (
     SessionsSummary,
     StdinSummary,
 )
-from bee.workspace.paths import locate_folder
 
 if TYPE_CHECKING:
     from bee.workspace.running.sessions import Session
@@ -102,7 +102,7 @@ def exec_command(
 
     With `yield_time_ms`, a command that still runs after that time becomes a session.
     """
-    from bee.workspace.policy import require_allowed
+    from bee.workspace.policy.rules import require_allowed
 
     _require_posix()
     caller, summary = caller or Caller(), ExecSummary()
@@ -184,7 +184,7 @@ def write_stdin(
 ) -> Iterator[Item]:
     """Send input to a session, if there is any, and give the output that is new."""
     _require_posix()
-    from bee.workspace.policy import require_input_allowed
+    from bee.workspace.policy.rules import require_input_allowed
     from bee.workspace.running.sessions import Sessions, unknown_session
     from bee.workspace.running.transcript import Lookout
 

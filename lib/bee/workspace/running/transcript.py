@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from bee.stream.entries import TextChunk
 from bee.stream.forms import without_colour
 from bee.text.patterns import compile_pattern, search_within_time
-from bee.workspace.command_records import OutputCounts
 from bee.workspace.running.mailbox import whole_characters
+from bee.workspace.running.records import OutputCounts
 
 _BLOCK_BYTES = 1 << 18
 _REMEMBERED_CHARACTERS = 1 << 13

@@ -1,0 +1,1 @@
+"""How every tool changes files: plan in memory, write a journal, then put all of it in place or none."""

@@ -1,0 +1,1 @@
+"""Looking through a tree: bee-ls, bee-find and bee-grep."""
