@@ -14,7 +14,7 @@ from bee.stream.validation import faults_in
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 PROGRAMS = Path(sys.executable).parent
-_TIMEOUT_SECONDS = 300
+TIMEOUT_SECONDS = 300
 
 
 def units(text):
@@ -24,11 +24,11 @@ def units(text):
 def write(path, content=""):
     """Create a file and its folders, with exactly these bytes or this text as UTF-8. Returns the path as text."""
     Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Path(path).write_bytes(_as_bytes(content))
+    Path(path).write_bytes(as_bytes(content))
     return str(path)
 
 
-def _as_bytes(content):
+def as_bytes(content):
     return content.encode() if isinstance(content, str) else content
 
 
@@ -82,7 +82,7 @@ class Result:
 def run(name, *arguments, stdin=b"", entrance="filter"):
     """bee-NAME in this process, which is quick."""
     stdout, stderr = io.BytesIO(), io.StringIO()
-    streams = Streams(stdout, stderr, io.BytesIO(_as_bytes(stdin)))
+    streams = Streams(stdout, stderr, io.BytesIO(as_bytes(stdin)))
     exit_code = execute(load_command(name), [str(word) for word in arguments], streams, entrance)
     return Result(exit_code, stdout.getvalue(), stderr.getvalue())
 
@@ -90,7 +90,7 @@ def run(name, *arguments, stdin=b"", entrance="filter"):
 def spawn(*words, stdin=b"", **settings):
     """A real process, such as `spawn("bee", "test", "summarize", path)`."""
     done = subprocess.run(
-        [str(word) for word in words], input=_as_bytes(stdin), capture_output=True, timeout=_TIMEOUT_SECONDS, **settings
+        [str(word) for word in words], input=as_bytes(stdin), capture_output=True, timeout=TIMEOUT_SECONDS, **settings
     )
     return Result(done.returncode, done.stdout, done.stderr.decode(errors="replace"))
 
