@@ -7,9 +7,9 @@ from pathlib import Path
 
 import bee
 from bee.agent.toolbox import Toolbox
-from bee.cli.arguments import COMMON_FLAGS
 from bee.cli.definition import command_names, load_command
 from bee.cli.front_door import LONG_SPELLINGS
+from bee.cli.options import Options, flags_of
 from bee.stream.catalog import tag_of
 
 RECORDED = Path(__file__).with_name("promises.txt")
@@ -36,23 +36,24 @@ FUNCTIONS = {
 
 
 def _flags(owner, flags):
-    for flag in flags:
+    for flag in flags.values():
         for name in (flag.name, *flag.aliases) if flag.is_option else ():
             yield f"flag {owner} {name}"
             yield from (f"flag {owner} {name} {choice}" for choice in flag.choices or ())
 
 
 def _commands():
-    yield from _flags("bee-*", COMMON_FLAGS)
+    yield from _flags("bee-*", flags_of(Options))
     yield from (f"spelling bee {words} = bee-{meant}" for words, meant in LONG_SPELLINGS.items())
     for command in map(load_command, command_names()):
         yield f"command {command.name}"
-        yield from _flags(command.name, command.flags)
-        yield from _flags(f"{command.name} (long)", command.spelling.flags if command.spelling else ())
+        yield from _flags(command.name, flags_of(command.options, beyond=Options))
+        long_only = {key: flag for key, flag in flags_of(command.options, True).items() if flag.is_long_only}
+        yield from _flags(f"{command.name} (long)", long_only)
         yield from (f"array {command.name} {kind.plural} of {tag_of(kind)}" for kind in command.summary.records)
         for action in command.actions:
             yield f"command {command.name} {action.name}"
-            yield from _flags(f"{command.name} {action.name}", action.flags)
+            yield from _flags(f"{command.name} {action.name}", flags_of(action.options, beyond=command.options))
 
 
 def _fields(place, schema, definitions):

@@ -1,213 +1,137 @@
-"""From a command's definition to an argparse parser, and from words to options."""
+"""From a command's words to its options.
 
-import argparse
-from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
+The rules are argparse's, except that the word after an option is always its value, even if it starts with a dash.
+argparse itself only writes the help: loading it would add a tenth to every small run.
+"""
 
-from bee import __version__
-from bee.budget.output import LEAST_BUDGET
-from bee.cli.definition import Action, Command, Flag, Options
-from bee.cli.values import encoding_label, whole_number
-from bee.stream.forms import FORMS
-from bee.stream.inputs import MAX_INPUT_BYTES
+import re
+from collections import deque
+from collections.abc import Sequence
+from typing import Any
+
+from bee.cli.definition import Action, Command
+from bee.cli.flags import Flag
+from bee.cli.options import Flags, Options, flags_of
 from bee.stream.problems import UsageError
-
-HELP_WIDTH = 80
-NO_BUDGET = "none"
-
-
-def _budget(text: str) -> int | str:
-    return text if text == NO_BUDGET else whole_number(LEAST_BUDGET)(text)
-
-
-OUTPUT_FLAGS = (
-    Flag("--as", f"the form of output: {', '.join(FORMS)}", "FORM", choices=FORMS, dest="form"),
-    Flag("--json", "the same as --as json"),
-    Flag("--budget", f"print at most N UTF-16 units (from {LEAST_BUDGET}, or {NO_BUDGET})", "N", _budget),
-    Flag("--limit", "print at most N records", "N", whole_number()),
-    Flag("--no-save", "keep no copy of a cut stream for bee-recall"),
-)
-COMMON_FLAGS = (
-    *OUTPUT_FLAGS,
-    Flag("--root", "where paths in records start (default: here)", "DIR", default=".", aliases=("--workspace",)),
-    Flag("--chain", "first copy standard input, and carry its verdict"),
-    Flag("--partial", "accept an empty stream, or one with no summary"),
-    Flag("--follow-links", "read inputs through symbolic links"),
-    Flag("--encoding", "for input without a BOM (default: utf-8)", "NAME", encoding_label),
-    Flag("--max-bytes", "refuse a larger input (default: 4 GiB)", "N", whole_number(1), MAX_INPUT_BYTES),
-)
-_COMMON_EXITS = {
-    4: "invalid usage, or a budget too small for the summaries",
-    5: "incomplete: input missing, damaged, unsafe or over a limit",
-}
 
 
 class HelpRequested(Exception):
-    """Its argument is the text to print."""
+    def __init__(self, action: Action[Any] | None, version_only: bool) -> None:
+        self.action, self.version_only = action, version_only
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message}; see {self.prog} --help")
+class _WordReader:
+    """Fills the options with all that it understands, and lists the rest."""
 
+    def __init__(self, options: Options, flags: Flags, words: Sequence[str]) -> None:
+        self.faults: list[str] = []
+        self.unknown: list[str] = []
+        self._given, self._flags, self._words = vars(options), flags, deque(words)
+        self._keys = {name: key for key, it in flags.items() if it.is_option for name in (it.name, *it.aliases)}
+        self.surplus = self._place(self._read_options())
+        if missing := [it.name for key, it in flags.items() if it.is_required and key not in self._given]:
+            self.faults.append(f"the following arguments are required: {', '.join(missing)}")
 
-def _formatter(prog: str) -> argparse.HelpFormatter:
-    return argparse.RawDescriptionHelpFormatter(prog, width=HELP_WIDTH, max_help_position=26)
+    def _read_options(self) -> deque[str]:
+        """Gives the words that belong to no option."""
+        others: deque[str] = deque()
+        while self._words and (word := self._words.popleft()) != "--":
+            name, equals, attached = word.partition("=")
+            if self._is_plain(word):
+                others.append(word)
+            elif name in self._keys:
+                self._read_option(name, attached if equals else None)
+            elif word[:2] in self._keys:
+                self._read_letters(word)
+            else:
+                self.unknown.append(word)
+        return others + self._words
 
+    def _is_plain(self, word: str) -> bool:
+        if word == "-" or not word.startswith("-"):
+            return True
+        names_option = word.partition("=")[0] in self._keys or word[:2] in self._keys
+        return not names_option and bool(" " in word or re.fullmatch(r"-\d*\.?\d+", word))
 
-def _checked(parse: Callable[[str], Any]) -> Callable[[str], Any]:
-    def checked(text: str) -> Any:
-        try:
-            return parse(text.removeprefix("\0"))
-        except ValueError as error:
-            raise argparse.ArgumentTypeError(f"expected {error}, not {text.lstrip(chr(0))!r}") from None
+    def _read_letters(self, word: str) -> None:
+        """As in `-inC2`: switches, of which the last may instead be an option with its value."""
+        for after, letter in enumerate(word[1:], 2):
+            if f"-{letter}" not in self._keys:
+                return self.unknown.append(word)
+            if not self._flags[self._keys[f"-{letter}"]].is_switch:
+                return self._read_option(f"-{letter}", word[after:] or None)
+            self._read_option(f"-{letter}", None)
+        return None
 
-    return checked
-
-
-def _add(group: Any, flag: Flag) -> None:
-    settings: dict[str, Any] = {"help": flag.help.replace("%", "%%")}
-    if flag.is_switch:
-        group.add_argument(flag.name, *flag.aliases, dest=flag.key, action="store_true", **settings)
-        return
-    default = [] if flag.count in ("*", "+") and flag.default is None else flag.default
-    settings |= {"type": _checked(flag.parse), "choices": flag.choices, "default": default}
-    if not flag.is_option:
-        group.add_argument(flag.key, metavar=flag.name, nargs=flag.count, **settings)
-        return
-    shape: dict[str | None, dict[str, str]] = {
-        "*": {"action": "append"},
-        "+": {"action": "extend", "nargs": "+"},
-    }
-    settings |= shape.get(flag.count, {})
-    group.add_argument(flag.name, *flag.aliases, dest=flag.key, metavar=flag.value, required=flag.required, **settings)
-
-
-def usage_of(prog: str, flags: Sequence[Flag], actions: Sequence[Action] = ()) -> str:
-    shapes = {None: "{}", "?": "[{}]", "*": "[{} ...]", "+": "{} ..."}
-    words = [prog, *["ACTION"] * bool(actions), "[options]"]
-    words += [f"{flag.name} {flag.value}" for flag in flags if flag.required]
-    return " ".join(words + [shapes[flag.count].format(flag.name) for flag in flags if not flag.is_option])
-
-
-def closing_help(command: Command) -> dict[str, str]:
-    """The sections that follow the flags, in `--help` and in the man page."""
-    exits = sorted((_COMMON_EXITS | command.exits).items())
-    return {
-        "examples": "\n".join(f"  {example}" for example in command.examples),
-        "exit codes": "\n".join(f"  {code}  {meaning}" for code, meaning in exits),
-    }
-
-
-def _fill(parser: argparse.ArgumentParser, flags: Sequence[Flag], documented: bool) -> None:
-    for flag in flags:
-        _add(parser, flag)
-    own = {flag.name for flag in flags}
-    common = parser.add_argument_group("options of every command")
-    for flag in COMMON_FLAGS:
-        if flag.name not in own:
-            _add(common, flag)
-    if documented:
-        common.add_argument("-h", "--help", action="store_true", help="print this help")
-        common.add_argument("--version", action="store_true", help="print the version")
-
-
-def _new_parser(prog: str, **settings: Any) -> argparse.ArgumentParser:
-    return _Parser(prog, add_help=False, allow_abbrev=False, formatter_class=_formatter, **settings)
-
-
-def describe(command: Command, prog: str, extra: Sequence[Flag] = ()) -> argparse.ArgumentParser:
-    """The whole command, with its actions, for help, man pages and completions."""
-    flags = [*command.flags, *extra]
-    parser = _new_parser(
-        prog,
-        usage=usage_of(prog, flags, command.actions),
-        description=f"{command.headline}.\n\n{command.description}".replace("%(", "%%("),
-        epilog="\n\n".join(f"{title}:\n{text}" for title, text in closing_help(command).items()),
-    )
-    if command.actions:
-        choices = parser.add_subparsers(title="actions", metavar="ACTION", prog=prog)
-        for action in command.actions:
-            usage = usage_of(f"{prog} {action.name}", [*action.flags, *flags])
-            child = choices.add_parser(
-                action.name, help=action.help, description=action.help, usage=usage, add_help=False,
-                allow_abbrev=False, formatter_class=_formatter,
-            )  # fmt: skip
-            for flag in action.flags:
-                _add(child, flag)
-    _fill(parser, flags, documented=True)
-    return parser
-
-
-def _help(command: Command, prog: str, action: Action | None, extra: Sequence[Flag]) -> str:
-    if action is None:
-        text = describe(command, prog, extra).format_help()
-        return text + (f"\n{prog} ACTION --help gives an action's own options.\n" if command.actions else "")
-    flags = [*action.flags, *command.flags, *extra]
-    parser = _new_parser(prog, usage=usage_of(f"{prog} {action.name}", flags), description=action.help)
-    parser.epilog = "\n\n".join(f"{title}:\n{text}" for title, text in closing_help(command).items())
-    _fill(parser, flags, documented=True)
-    return parser.format_help()
-
-
-def _unambiguous(words: Sequence[str], flags: Sequence[Flag]) -> list[str]:
-    """Mark with a NUL each word that is a value although it may start with a dash."""
-    takes_value = {name for flag in flags if flag.value for name in (flag.name, *flag.aliases)}
-    marked: list[str] = []
-    for index, word in enumerate(words):
-        if marked and marked[-1] in takes_value:
-            marked.append(f"\0{word}")
-        elif word == "--":
-            return marked + [f"\0{rest}" for rest in words[index + 1 :]]
+    def _read_option(self, name: str, attached: str | None) -> None:
+        key = self._keys[name]
+        flag = self._flags[key]
+        if flag.is_switch and attached is None:
+            self._given[key] = True
+        elif flag.is_switch:
+            self.faults.append(f"argument {name}: expected no value, not {attached!r}")
+        elif attached is not None:
+            self._take(key, flag, attached)
+        elif not self._words:
+            self.faults.append(f"argument {name}: expected a value")
         else:
-            marked.append(word)
-    return marked
+            self._take(key, flag, self._words.popleft())
+            while flag.count == "+" and self._words and self._is_plain(self._words[0]):
+                self._take(key, flag, self._words.popleft())
+
+    def _place(self, words: deque[str]) -> list[str]:
+        """Gives the words for which there is no positional argument."""
+        for key, flag in self._flags.items():
+            for _ in range(0 if flag.is_option else len(words) if flag.count else min(len(words), 1)):
+                self._take(key, flag, words.popleft())
+        return list(words)
+
+    def _take(self, key: str, flag: Flag[Any], word: str) -> None:
+        try:
+            value = flag.parse(word)
+        except ValueError as error:
+            return self.faults.append(f"argument {flag.name}: expected {error}, not {word!r}")
+        if flag.count:
+            self._given.setdefault(key, []).append(value)
+        else:
+            self._given[key] = value
+        return None
 
 
-def _take_action(command: Command, words: list[str], flags: Sequence[Flag]) -> Action | None:
+def _take_action(command: Command[Any], words: list[str]) -> Action[Any] | None:
+    """The action is the first word that is neither an option nor its value."""
+    flags = [flag for action in command.actions for flag in flags_of(action.options, True).values()]
     takes_value = {name for flag in flags if flag.value for name in (flag.name, *flag.aliases)}
-    for index, word in enumerate(words):
-        if not word.startswith("-") and (index == 0 or words[index - 1] not in takes_value):
-            action = next((action for action in command.actions if action.name == word), None)
-            if action:
-                del words[index]
-            return action
-    return None
+    index = 0
+    while index < len(words) and words[index].startswith("-") and words[index] != "--":
+        index += 1 + (words[index] in takes_value)
+    action = command.action_named(words[index]) if index < len(words) else None
+    if action:
+        del words[index]
+    return action
 
 
-def parse(command: Command, prog: str, words: Sequence[str], extra: Sequence[Flag] = ()) -> Options:
-    """The options, with `action` if the command has actions. Raises UsageError or HelpRequested."""
-    every_flag = [
-        *command.flags,
-        *extra,
-        *COMMON_FLAGS,
-        *(f for action in command.actions for f in action.flags),
-    ]
-    marked = _unambiguous(words, every_flag)
-    action = _take_action(command, marked, every_flag)
-    if "--help" in marked or "-h" in marked:
-        raise HelpRequested(_help(command, prog, action, extra))
-    if "--version" in marked:
-        raise HelpRequested(f"{command.name} {__version__}\n")
+def parse(command: Command[Any], prog: str, words: Sequence[str], long_spelling: bool = False) -> Options:
+    """Raises UsageError or HelpRequested."""
+    words = list(words)
+    action = _take_action(command, words)
+    options: Options = (action or command).options(action.name if action else "", long_spelling)
+    reader = _WordReader(options, flags_of(type(options), long_spelling), words)
+    if requests := {"--help", "-h", "--version"}.intersection(reader.unknown):
+        raise HelpRequested(action, requests == {"--version"})
     if command.actions and action is None:
-        raise UsageError(f"expected one of {', '.join(action.name for action in command.actions)}; see {prog} --help")
-    flags = [*(action.flags if action else ()), *command.flags, *extra]
-    parser = _new_parser(prog, usage=usage_of(prog, flags))
-    _fill(parser, flags, documented=False)
-    options, unknown = parser.parse_known_intermixed_args(marked)
-    if unknown:
-        parser.error(f"unknown arguments: {' '.join(unknown)}".replace("\0", ""))
-    return Options(action=action and action.name, **vars(options))
+        fault = f"expected one of {', '.join(action.name for action in command.actions)}"
+    elif reader.faults:
+        fault = reader.faults[0]
+    elif reader.unknown or reader.surplus:
+        fault = f"unknown arguments: {' '.join(reader.unknown + reader.surplus)}"
+    else:
+        return options
+    raise UsageError(f"{fault}; see {prog} --help")
 
 
 def output_options(words: Sequence[str]) -> Options:
     """As much as can be understood of how to print, for telling of a usage error in the form that was asked for."""
-    options = Options(form=None, json=False, budget=None, limit=None, no_save=False, action=None)
-    for flag in OUTPUT_FLAGS:
-        parser = _new_parser("bee")
-        _add(parser, flag)
-        try:
-            vars(options).update(vars(parser.parse_known_args(_unambiguous(words, OUTPUT_FLAGS))[0]))
-        except UsageError:
-            continue
+    options = Options()
+    _WordReader(options, flags_of(Options), words)
     return options

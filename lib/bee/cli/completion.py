@@ -4,9 +4,9 @@ import argparse
 
 import shtab
 
-from bee.cli.arguments import describe
 from bee.cli.definition import command_names, load_command
 from bee.cli.front_door import LONG_SPELLINGS, SHELLS
+from bee.cli.help import describe
 
 _PATH_WORDS = ("FILE", "DIR", "PATH", "REPORT", "TARGET")
 

@@ -3,12 +3,12 @@
 import importlib
 import os
 from collections.abc import Callable, Iterable
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from msgspec import Struct
 
 from bee.budget.output import Output
+from bee.cli.options import Options
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.forms import DocumentForm, Layout
@@ -17,45 +17,10 @@ from bee.stream.summary import Summary
 if TYPE_CHECKING:
     from bee.workspace.running.commands import Caller
 
-Options = SimpleNamespace
+# The options of one command or action.
+Own = TypeVar("Own", bound=Options)
 # How `bee --help` groups the commands.
 Purpose = Literal["reports", "streams", "tokens", "code", "context", "workspace", "agents"]
-
-
-class Flag(Struct, frozen=True):
-    """An option such as `--full`, or a positional argument such as `FILE`.
-
-    An option without a `value` (the value's name in the help) is a switch. `count` is "?", "*" or "+"
-    as in a regular expression; an option with "*" can be repeated, one with "+" takes several values.
-    `parse` raises ValueError with what it expected.
-    """
-
-    name: str
-    help: str
-    value: str | None = None
-    parse: Callable[[str], Any] = str
-    default: Any = None
-    choices: tuple[str, ...] | None = None
-    count: Literal["?", "*", "+"] | None = None
-    required: bool = False
-    aliases: tuple[str, ...] = ()
-    dest: str | None = None
-
-    @property
-    def is_option(self) -> bool:
-        return self.name.startswith("-")
-
-    @property
-    def is_switch(self) -> bool:
-        return self.is_option and self.value is None
-
-    @property
-    def key(self) -> str:
-        """Its attribute in the options."""
-        return self.dest or self.name.lstrip("-").replace("-", "_").lower()
-
-
-PLAIN = Flag("--plain", "cut text by its lines alone, without the readers of bee-log")
 
 
 class Verbatim(Struct):
@@ -84,9 +49,9 @@ class Run:
         if not self.options.chain:
             self.context.observers.append(self.output.save_input_instead(self.context.encoding))
 
-    def use_readers(self) -> None:
-        """For a command that has `PLAIN` among its flags: a cut of its text shows what the readers find in it."""
-        self.output.readers_root = None if self.options.plain else self.context.root
+    def use_readers(self, *, unless: bool) -> None:
+        """A cut of the command's text shows what the readers of bee-log find in it."""
+        self.output.readers_root = None if unless else self.context.root
 
     def use_layout(self, layout: Layout) -> None:
         """Rearrange the `--json` document. The budget counts the result."""
@@ -94,37 +59,40 @@ class Run:
             self.output.form.layout = layout
 
 
-Handler = Callable[[Run], Iterable[Item] | Verbatim]
+Handler = Callable[[Run, Own], Iterable[Item] | Verbatim]
 
 
-class Action(Struct, frozen=True):
+class Action(Struct, Generic[Own], frozen=True):
     """A command's first word, such as `list` in `bee-runs list`. `options.action` names it."""
 
     name: str
     help: str
-    flags: tuple[Flag, ...] = ()
+    options: type[Own]
+    run: Handler[Own]
     # The front door gives it neither its text form nor its budget.
     unbounded: bool = False
 
 
-class Spelling(Struct, frozen=True):
+class Spelling(Struct, Generic[Own], frozen=True):
     """How a command differs when `bee` calls it by its long spelling."""
 
     budget: int | None = None
     budget_range: tuple[int, int] | None = None
     # The flag that bounds the whole output, for naming a remedy.
     budget_flag: str = "--budget"
-    flags: tuple[Flag, ...] = ()
     # Checks or changes the options, before `bee` adds its defaults. May raise UsageError.
-    prepare: Callable[[Options], None] | None = None
+    prepare: Callable[[Own], None] | None = None
 
 
 # The range that the long spellings with a budget of their own accept.
 SPELLED_BUDGETS = (2048, 65536)
 
 
-class Command(Struct, frozen=True, kw_only=True):
-    """`run` gives the items to print, the last of them a summary that its context has closed."""
+class Command(Struct, Generic[Own], frozen=True, kw_only=True):
+    """`run` gives the items to print, the last of them a summary that its context has closed.
+
+    A command with `actions` has no `run` of its own.
+    """
 
     summary: type[Summary]
     purpose: Purpose
@@ -133,10 +101,10 @@ class Command(Struct, frozen=True, kw_only=True):
     examples: tuple[str, ...]
     # What 0 and 1 mean, if 1 can occur, and anything particular about 5.
     exits: dict[int, str]
-    run: Handler
-    flags: tuple[Flag, ...] = ()
-    actions: tuple[Action, ...] = ()
-    spelling: Spelling | None = None
+    options: type[Own]
+    run: Handler[Own] | None = None
+    actions: tuple[Action[Any], ...] = ()
+    spelling: Spelling[Own] | None = None
     form: str = "jsonl"
     budget: int | None = None
     unbounded: bool = False
@@ -145,6 +113,9 @@ class Command(Struct, frozen=True, kw_only=True):
     def name(self) -> str:
         return self.summary().command
 
+    def action_named(self, name: str) -> Action[Any] | None:
+        return next((action for action in self.actions if action.name == name), None)
+
 
 def command_names() -> list[str]:
     """Without the `bee-`. A command is a module in bee.commands that defines COMMAND."""
@@ -152,6 +123,6 @@ def command_names() -> list[str]:
     return sorted(name[:-3] for name in os.listdir(folder) if name.endswith(".py") and name[0] != "_")
 
 
-def load_command(name: str) -> Command:
-    command: Command = importlib.import_module(f"bee.commands.{name}").COMMAND
+def load_command(name: str) -> Command[Any]:
+    command: Command[Any] = importlib.import_module(f"bee.commands.{name}").COMMAND
     return command

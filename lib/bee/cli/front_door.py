@@ -6,6 +6,7 @@ from typing import NoReturn
 from bee import __version__
 from bee.budget.output import DEFAULT_BUDGET
 from bee.cli.definition import Command, Handler, Purpose, Run, Verbatim, command_names, load_command
+from bee.cli.options import Options
 from bee.cli.runner import run_as_process
 from bee.stream.problems import UsageError
 from bee.stream.summary import Summary
@@ -70,11 +71,11 @@ def _help() -> str:
     return f"usage: bee NAME [arguments]\n\n{HEADLINE}.\n\n{DESCRIPTION}\n\n{sections}\n"
 
 
-def _own_answer(words: Sequence[str]) -> Handler:
+def _own_answer(words: Sequence[str]) -> Handler[Options]:
     def refuse(message: str) -> NoReturn:
         raise UsageError(f"{message}; see bee --help")
 
-    def answer(_run: Run) -> Verbatim:
+    def answer(_run: Run, _options: Options) -> Verbatim:
         first = words[0] if words else refuse("usage: bee NAME [arguments]")
         if first in ("--help", "-h", "help"):
             return Verbatim([_help().encode()])
@@ -108,6 +109,6 @@ def main(words: Sequence[str]) -> int:
         return run_as_process(load_command(words[0]), words[1:], "front-door", f"bee {words[0]}")
     itself = Command(
         summary=Summary, purpose="streams", headline=HEADLINE, description="", examples=(), exits={},
-        run=_own_answer(words),
+        options=Options, run=_own_answer(words),
     )  # fmt: skip
     return run_as_process(itself, [word for word in words if word == "--json"], "front-door")

@@ -15,8 +15,8 @@ from msgspec import inspect
 
 from bee import __version__
 from bee.cli import front_door
-from bee.cli.arguments import closing_help, describe
 from bee.cli.definition import Command, command_names, load_command
+from bee.cli.help import closing_help, describe
 from bee.stream.catalog import tag_of
 from bee.stream.records import InputFile, Record, Source
 from bee.stream.summary import Summary
@@ -69,7 +69,7 @@ def _title(program: str) -> str:
     return f'.TH {_roff(program.upper())} 1 "" "Bee {__version__}" "Bee Manual"\n'
 
 
-def man_page(command: Command) -> str:
+def man_page(command: Command[Any]) -> str:
     from argparse_manpage.manpage import Manpage
 
     parser = describe(command, command.name)

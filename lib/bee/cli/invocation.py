@@ -48,11 +48,13 @@ def guarded(items: Iterable[T], context: Context, summary: Callable[[], Summary]
         yield from context.finish(summary())
 
 
-def items_of(command: Command, run: Run, tell: Teller = told) -> Iterator[Item | Verbatim]:
+def items_of(command: Command[Any], run: Run, tell: Teller = told) -> Iterator[Item | Verbatim]:
     def answered() -> Iterator[Item | Verbatim]:
         if run.options.chain:
             yield from _upstream(run.context)
-        answer = command.run(run)
+        handler = (command.action_named(run.options.action) or command).run
+        assert handler
+        answer = handler(run, run.options)
         if isinstance(answer, Verbatim) and run.options.chain:
             raise UsageError("this prints no stream, so it cannot follow one; leave out --chain")
         yield from [answer] if isinstance(answer, Verbatim) else answer
@@ -75,7 +77,7 @@ def _upstream(context: Context) -> Iterator[Item]:
 
 
 def invoke(
-    command: Command,
+    command: Command[Any],
     words: Sequence[str],
     context: Context,
     output: Output,
@@ -87,9 +89,7 @@ def invoke(
 
     The context and the output stand in for the options that every command has.
     """
-    options = parse(command, command.name, words)
-    options.long_spelling = False
-    run = Run(options, context, output)
+    run = Run(parse(command, command.name, words), context, output)
     run.text, run.caller = text, caller
     return cast(Iterator[Item], items_of(command, run))
 

@@ -6,14 +6,15 @@ import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
-from typing import BinaryIO, Literal, TextIO
+from typing import Any, BinaryIO, Literal, TextIO
 
 from msgspec import Struct
 
 from bee.budget.output import DEFAULT_BUDGET, Bounds, Output
-from bee.cli.arguments import NO_BUDGET, HelpRequested, output_options, parse, usage_of
-from bee.cli.definition import Command, Options, Run, Spelling, Verbatim
+from bee.cli.arguments import HelpRequested, output_options, parse
+from bee.cli.definition import Command, Run, Spelling, Verbatim
 from bee.cli.invocation import items_of, told
+from bee.cli.options import NO_BUDGET, Options
 from bee.stream import signals
 from bee.stream.context import Context
 from bee.stream.entries import Item
@@ -43,7 +44,7 @@ class Streams(Struct):
 
 
 def execute(
-    command: Command, words: Sequence[str], streams: Streams, entrance: Entrance = "filter", prog: str = ""
+    command: Command[Any], words: Sequence[str], streams: Streams, entrance: Entrance = "filter", prog: str = ""
 ) -> int:
     """Run a command with these arguments, and return its exit code."""
     try:
@@ -56,7 +57,7 @@ def execute(
 
 
 class _Call:
-    def __init__(self, command: Command, streams: Streams, entrance: Entrance, prog: str) -> None:
+    def __init__(self, command: Command[Any], streams: Streams, entrance: Entrance, prog: str) -> None:
         self._command, self._streams, self._entrance, self._prog = command, streams, entrance, prog
         self._spelling = (command.spelling if entrance == "long" else None) or Spelling()
 
@@ -65,7 +66,10 @@ class _Call:
             options = self._options(words)
             context = self._context(options)
         except HelpRequested as request:
-            return self._print_verbatim(Verbatim([str(request).encode()]))
+            from bee.cli.help import help_text
+
+            text = help_text(self._command, self._prog, request, self._entrance == "long")
+            return self._print_verbatim(Verbatim([text.encode()]))
         except BeeError as error:
             options, context = output_options(words), Context()
             context.fail(error)
@@ -90,8 +94,7 @@ class _Call:
 
     def _options(self, words: Sequence[str]) -> Options:
         spelling = self._spelling
-        options = parse(self._command, self._prog, words, spelling.flags)
-        options.long_spelling = self._entrance == "long"
+        options = parse(self._command, self._prog, words, self._entrance == "long")
         if options.json and options.form not in (None, "json"):
             raise UsageError(f"--json contradicts --as {options.form}")
         if spelling.budget_range and options.budget is not None:
@@ -135,7 +138,9 @@ class _Call:
 
     def _told(self, error: BaseException) -> BeeError:
         if isinstance(error, BeeError) and error.issue.code == "no-input":
-            usage = usage_of(self._prog, self._command.flags, self._command.actions)
+            from bee.cli.help import usage_of
+
+            usage = usage_of(self._prog, self._command.options, bool(self._command.actions))
             return UsageError(f"{error}; usage: {usage}", "no-input")
         if os.environ.get("BEE_DEBUG") == "1" and not isinstance(error, BeeError | KeyboardInterrupt):
             import traceback
@@ -181,7 +186,7 @@ class _Call:
         return answer.exit_code
 
 
-def run_as_process(command: Command, words: Sequence[str], entrance: Entrance = "filter", prog: str = "") -> int:
+def run_as_process(command: Command[Any], words: Sequence[str], entrance: Entrance = "filter", prog: str = "") -> int:
     if sys.stdout is None:
         Streams(io.BytesIO(), sys.stderr).complain(f"{command.name}: cannot write the output: it is closed\n")
         _flush_or_drop(sys.stderr)

@@ -2,12 +2,23 @@
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
 
 if TYPE_CHECKING:
     from datetime import datetime, time
+
+Word = TypeVar("Word", bound=str)
+
+
+class OneOf(Struct, frozen=True):
+    choices: tuple[str, ...]
+
+    def __call__(self, text: str) -> Any:
+        if text not in self.choices:
+            raise ValueError(f"one of {', '.join(self.choices)}")
+        return text
 
 
 class NumberRange(Struct, frozen=True):
@@ -28,6 +39,10 @@ class NumberRange(Struct, frozen=True):
     def schema(self) -> dict[str, Any]:
         most = {} if self.most is None else {"maximum": self.most}
         return {"type": "integer" if self.is_whole else "number", "minimum": self.least} | most
+
+
+def one_of(*choices: Word) -> Callable[[str], Word]:
+    return OneOf(choices)
 
 
 def whole_number(least: int = 0, most: int | None = None) -> Callable[[str], int]:

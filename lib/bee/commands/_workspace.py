@@ -1,15 +1,15 @@
 """Flags that several workspace commands share."""
 
-from bee.cli.definition import Flag
+from bee.cli.flags import option, switch
 from bee.cli.values import whole_number
 
-CONFINE = Flag("--confine", "refuse paths that lead outside the workspace")
-DRY_RUN = Flag("--dry-run", "say what would change, and change nothing")
-IF_SHA256 = Flag("--if-sha256", "refuse a file whose hash does not start like this", "HASH")
-NO_IGNORE = Flag("--no-ignore", "take in what git ignores")
-OFFSET = Flag("--offset", "leave out the first N results", "N", whole_number(), 0)
-TYPE = Flag(
-    "--type", "only this language or extension, such as python or cs (repeatable)", "TYPE", count="*", aliases=("-t",)
+CONFINE = switch("--confine", "refuse paths that lead outside the workspace")
+DRY_RUN = switch("--dry-run", "say what would change, and change nothing")
+IF_SHA256 = option("--if-sha256", "refuse a file whose hash does not start like this", "HASH")
+NO_IGNORE = switch("--no-ignore", "take in what git ignores")
+OFFSET = option("--offset", "leave out the first N results", "N", whole_number()).or_else(0)
+TYPE = (
+    option("--type", "only this language or extension, such as python or cs (repeatable)", "TYPE").repeated().also("-t")
 )
 
 

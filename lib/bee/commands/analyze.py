@@ -3,16 +3,24 @@ from collections.abc import Iterator
 from bee.analysis.analyze import ENGINES, analyze
 from bee.analysis.records import AnalyzeSummary
 from bee.budget.output import DEFAULT_BUDGET
-from bee.cli.definition import SPELLED_BUDGETS, Command, Flag, Run, Spelling
-from bee.cli.values import number
+from bee.cli.definition import SPELLED_BUDGETS, Command, Run, Spelling
+from bee.cli.flags import argument, option, switch
+from bee.cli.options import Options
+from bee.cli.values import number, one_of
 from bee.stream.entries import Item
 
 # For the counts and the run's id, which are not known yet.
 _SPARE_UNITS = 60
 
 
-def _run(run: Run) -> Iterator[Item]:
-    options = run.options
+class _Options(Options):
+    target = argument("TARGET", "a file, folder, project or solution (default: the root)")
+    engine = option("--engine", " or ".join(ENGINES), "ENGINE", one_of(*ENGINES)).required()
+    save_run = switch("--save-run", "store the whole run under .bee/ for bee-runs, and give its runId")
+    timeout = option("--timeout", "end the tool after this many seconds (default: never)", "S", number())
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     expected = AnalyzeSummary(engine=options.engine, target=options.target or ".")
     run.output.require_room_for(run.context.close(expected), _SPARE_UNITS)
     return analyze(run.context, options.engine, options.target, save_run=options.save_run, timeout=options.timeout)
@@ -37,12 +45,7 @@ Long spelling: bee code analyze.""",
         1: "at least one diagnostic, compiler errors included",
         5: "the tool is missing, found nothing to check, or failed in another way",
     },
-    flags=(
-        Flag("TARGET", "a file, folder, project or solution (default: the root)", count="?"),
-        Flag("--engine", " or ".join(ENGINES), "ENGINE", choices=ENGINES, required=True),
-        Flag("--save-run", "store the whole run under .bee/ for bee-runs, and give its runId"),
-        Flag("--timeout", "end the tool after this many seconds (default: never)", "S", number()),
-    ),
     spelling=Spelling(DEFAULT_BUDGET, SPELLED_BUDGETS),
+    options=_Options,
     run=_run,
 )

@@ -1,10 +1,20 @@
 from collections.abc import Iterator
 
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument, option, switch
+from bee.cli.options import Options
 from bee.context.records import AuditSummary
 from bee.stream.entries import Item
 from bee.stream.problems import UsageError
 from bee.stream.records import Fields
+
+
+class _Options(Options):
+    file = argument("FILE", "the Markdown source (default: standard input)")
+    source = option("--from", "the same as FILE", "FILE")
+    against = option("--against", "files, or folders of Markdown, to compare it with", "PATH").several()
+    near = switch("--near", "also find re-wrapped or reworded blocks and list items")
+    stale = switch("--stale", "find what is named and does not exist")
 
 
 def _with_returned_findings(document: Fields) -> Fields:
@@ -12,10 +22,9 @@ def _with_returned_findings(document: Fields) -> Fields:
     return document | {"returnedFindings": returned, "omittedFindings": total and max(total - returned, 0)}
 
 
-def _run(run: Run) -> Iterator[Item]:
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     from bee.context.audit import audit_markdown
 
-    options = run.options
     if options.long_spelling:
         run.use_layout(_with_returned_findings)
     if options.file and options.source:
@@ -52,12 +61,6 @@ Long spelling: bee context audit --from FILE --against PATH.""",
         1: "some block also stands elsewhere, or a reference is stale",
         5: "a path is outside the root, a link, irregular, unreadable or too large",
     },
-    flags=(
-        Flag("FILE", "the Markdown source (default: standard input)", count="?"),
-        Flag("--from", "the same as FILE", "FILE", dest="source"),
-        Flag("--against", "files, or folders of Markdown, to compare it with", "PATH", count="+"),
-        Flag("--near", "also find re-wrapped or reworded blocks and list items"),
-        Flag("--stale", "find what is named and does not exist"),
-    ),
+    options=_Options,
     run=_run,
 )

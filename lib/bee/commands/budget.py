@@ -1,39 +1,49 @@
 from collections.abc import Iterator
-from typing import Any
 
-from bee.cli.definition import Command, Flag, Options, Run
-from bee.cli.values import whole_number
-from bee.store.records import DEFAULT_CONTEXT_BUDGET, BudgetSummary
+from bee.cli.definition import Command, Run
+from bee.cli.flags import Flag, argument, option, switch
+from bee.cli.options import Options
+from bee.cli.values import one_of, whole_number
+from bee.store.records import DEFAULT_CONTEXT_BUDGET, Backend, BudgetSummary
 from bee.stream.entries import Item
 
-BACKEND = Flag(
-    "--backend", "sqlite or mongodb (default: mongodb if a URI is set)", "NAME", choices=("sqlite", "mongodb")
-)
-REQUEST_FLAGS = (
-    Flag("QUERY", "what the request is about, as plain text"),
-    Flag("--path", "files or folders that the request is about", "P", count="+", dest="paths"),
-    Flag(
-        "--context-budget",
-        f"the most UTF-16 units of context (default: {DEFAULT_CONTEXT_BUDGET})",
-        "N",
-        whole_number(0, 2**31),
-        DEFAULT_CONTEXT_BUDGET,
-    ),
-    Flag("--session", "leave out what this conversation already has", "ID"),
-    Flag("--again", "leave nothing out, as after a compaction"),
-    BACKEND,
+BACKEND: Flag[Backend | None] = option(
+    "--backend", "sqlite or mongodb (default: mongodb if a URI is set)", "NAME", one_of("sqlite", "mongodb")
 )
 STORE_FAULTS = "no store (run bee init), or the server is unreachable"
 
 
-def request_of(options: Options) -> dict[str, Any]:
-    return {flag.key: getattr(options, flag.key) for flag in REQUEST_FLAGS}
+class RequestOptions(Options):
+    query = argument("QUERY", "what the request is about, as plain text").required()
+    paths = option("--path", "files or folders that the request is about", "P").several()
+    context_budget = option(
+        "--context-budget",
+        f"the most UTF-16 units of context (default: {DEFAULT_CONTEXT_BUDGET})",
+        "N",
+        whole_number(0, 2**31),
+    ).or_else(DEFAULT_CONTEXT_BUDGET)
+    session = option("--session", "leave out what this conversation already has", "ID")
+    again = switch("--again", "leave nothing out, as after a compaction")
+    backend = BACKEND
 
 
-def _run(run: Run) -> Iterator[Item]:
+class _Options(RequestOptions):
+    by_item = switch("--by-item", "give each item's cost, and why it is in or out")
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     from bee.store.delivery import preview_context
 
-    return preview_context(run.context, by_item=run.options.by_item, **request_of(run.options))
+    return preview_context(
+        run.context,
+        options.query,
+        paths=options.paths,
+        context_budget=options.context_budget,
+        session=options.session,
+        again=options.again,
+        backend=options.backend,
+        by_item=options.by_item,
+    )
 
 
 COMMAND = Command(
@@ -52,6 +62,6 @@ Long spelling: bee budget QUERY. With --measured, bee budget is bee-rollout.""",
         'bee budget "release steps" --context-budget 2000',
     ),
     exits={0: "every rule that applies fits", 1: "a rule that applies does not fit", 5: STORE_FAULTS},
-    flags=(*REQUEST_FLAGS, Flag("--by-item", "give each item's cost, and why it is in or out")),
+    options=_Options,
     run=_run,
 )

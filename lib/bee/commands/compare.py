@@ -1,16 +1,27 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument, option, switch
+from bee.cli.options import Options
+from bee.cli.values import one_of
 from bee.comparison.records import CompareSummary, FailOn
 from bee.stream.entries import Item
 from bee.stream.problems import UsageError
 
 
-def _run(run: Run) -> Iterator[Item]:
+class _Options(Options):
+    runs = argument("RUN", "the runs, oldest first: OLD NEW").repeated()
+    last = option("--last", "compare with this project's last run of that name, and keep this one", "NAME")
+    fail_on = option(
+        "--fail-on", "any (default), or new: known findings exit 0", "WHAT", one_of(*get_args(FailOn))
+    ).or_else("any")
+    same_code = switch("--same-code", "say that the named runs are all of the same code")
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     from bee.comparison.compare import compare_runs, compare_with_last
 
-    options = run.options
     fail_on, save = options.fail_on, not options.no_save
     if options.last is None:
         return compare_runs(run.context, options.runs, fail_on=fail_on, same_code=options.same_code, save=save)
@@ -41,13 +52,6 @@ flaky if the code was the same. Put a budget after bee-compare, not before it.""
         1: "a new finding, a known failure, or a failure that no finding explains",
         5: "a run is missing, cut or aborted, or the two cannot be compared",
     },
-    flags=(
-        Flag("RUN", "the runs, oldest first: OLD NEW", count="*", dest="runs"),
-        Flag("--last", "compare with this project's last run of that name, and keep this one", "NAME"),
-        Flag(
-            "--fail-on", "any (default), or new: known findings exit 0", "WHAT", default="any", choices=get_args(FailOn)
-        ),
-        Flag("--same-code", "say that the named runs are all of the same code"),
-    ),
+    options=_Options,
     run=_run,
 )

@@ -1,12 +1,12 @@
 from collections.abc import Callable, Iterator
 
 from bee.cli.definition import Command, Run
-from bee.commands.budget import REQUEST_FLAGS, STORE_FAULTS, request_of
+from bee.commands.budget import STORE_FAULTS, RequestOptions
 from bee.store.records import ContextRecord, DeliverSummary
 from bee.stream.entries import Item
 
 
-def _run(run: Run) -> Iterator[Item]:
+def _run(run: Run, options: RequestOptions) -> Iterator[Item]:
     from bee.store.delivery import deliver_context
 
     def log_once_printed(record: ContextRecord, log: Callable[[], None]) -> None:
@@ -16,7 +16,16 @@ def _run(run: Run) -> Iterator[Item]:
 
         run.after_output.append(log_if_whole)
 
-    return deliver_context(run.context, defer=log_once_printed, **request_of(run.options))
+    return deliver_context(
+        run.context,
+        options.query,
+        paths=options.paths,
+        context_budget=options.context_budget,
+        session=options.session,
+        again=options.again,
+        backend=options.backend,
+        defer=log_once_printed,
+    )
 
 
 COMMAND = Command(
@@ -37,6 +46,6 @@ own --budget prints the context whole or not at all.""",
         'bee-deliver "fix rounding" --session "$ID" --context-budget 4000',
     ),
     exits={0: "every rule that applies fits", 1: "a rule that applies does not fit", 5: STORE_FAULTS},
-    flags=REQUEST_FLAGS,
+    options=RequestOptions,
     run=_run,
 )

@@ -1,14 +1,20 @@
 from collections.abc import Iterator
 
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument
+from bee.cli.options import Options
 from bee.diffs.records import DiffSummary
 from bee.stream.entries import Item
 
 
-def _run(run: Run) -> Iterator[Item]:
+class _Options(Options):
+    file = argument("FILE", "the diff (default: standard input)").or_else("-")
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     from bee.diffs.summarize import summarize_diff
 
-    return summarize_diff(run.context, run.options.file)
+    return summarize_diff(run.context, options.file)
 
 
 COMMAND = Command(
@@ -28,6 +34,6 @@ generated file or a deleted one.""",
         0: "the diff was read whole",
         5: "it is empty (see --partial), cut off, damaged or not unified",
     },
-    flags=(Flag("FILE", "the diff (default: standard input)", count="?", default="-"),),
+    options=_Options,
     run=_run,
 )

@@ -1,6 +1,8 @@
 from collections.abc import Iterator
 
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument, option, switch
+from bee.cli.options import Options
 from bee.cli.values import whole_number
 from bee.commands._workspace import CONFINE, DRY_RUN, IF_SHA256, file_text
 from bee.stream.entries import Item
@@ -10,14 +12,30 @@ from bee.workspace.inputs import text_from
 from bee.workspace.records import EditSummary
 
 
+class _Options(Options):
+    path = argument("PATH", "the file, or several").several()
+    old = option("--old", "the text to replace; if empty, the file is created", "TEXT", file_text)
+    new = option("--new", "the text to put in its place", "TEXT", file_text)
+    old_file = option("--old-file", "take the old text from a file, or - for standard input", "FILE")
+    new_file = option("--new-file", "take the new text from a file, or - for standard input", "FILE")
+    all = switch("--all", "replace every match")
+    occurrence = option("--occurrence", "replace the Nth match", "N", whole_number(1))
+    line_hint = option("--line-hint", "replace the match nearest to this line", "N", whole_number(1))
+    expected_replacements = option(
+        "--expected-replacements", "replace just this many matches, or none", "N", whole_number(1)
+    )
+    dry_run = DRY_RUN
+    if_sha256 = IF_SHA256
+    confine = CONFINE
+
+
 def _text(run: Run, name: str, text: str | None, file: str | None) -> str:
     if (text is None) == (file is None):
         raise UsageError(f"give either --{name} or --{name}-file")
     return text or "" if file is None else text_from(run.context, file)
 
 
-def _run(run: Run) -> Iterator[Item]:
-    options = run.options
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     return edit_file(
         run.context,
         options.path,
@@ -50,19 +68,6 @@ get the same replacement, or none of them changes.""",
         "bee-edit app.py --old-file before.txt --new-file after.txt --all",
     ),
     exits={0: "the text was replaced", 5: "no match, several, or a file that cannot be edited: nothing changed"},
-    flags=(
-        Flag("PATH", "the file, or several", count="+"),
-        Flag("--old", "the text to replace; if empty, the file is created", "TEXT", file_text),
-        Flag("--new", "the text to put in its place", "TEXT", file_text),
-        Flag("--old-file", "take the old text from a file, or - for standard input", "FILE"),
-        Flag("--new-file", "take the new text from a file, or - for standard input", "FILE"),
-        Flag("--all", "replace every match"),
-        Flag("--occurrence", "replace the Nth match", "N", whole_number(1)),
-        Flag("--line-hint", "replace the match nearest to this line", "N", whole_number(1)),
-        Flag("--expected-replacements", "replace just this many matches, or none", "N", whole_number(1)),
-        DRY_RUN,
-        IF_SHA256,
-        CONFINE,
-    ),
+    options=_Options,
     run=_run,
 )

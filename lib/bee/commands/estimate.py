@@ -1,6 +1,8 @@
 from collections.abc import Iterator
 
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument, option, switch
+from bee.cli.options import Options
 from bee.cli.values import whole_number
 from bee.context.estimate import estimate_tokens
 from bee.context.records import EstimateSummary
@@ -9,8 +11,20 @@ from bee.stream.entries import Item
 _MOST = 2**31 - 1
 
 
-def _run(run: Run) -> Iterator[Item]:
-    options = run.options
+class _Options(Options):
+    files = argument("FILE|DIR", "what to measure (default: standard input)").repeated()
+    paths = switch("--paths", "measure the files that the input's records or lines name")
+    against = option("--against", "compare with these files or folders", "FILE").several()
+    tokenizer = option(
+        "--tokenizer", "approx, or to count exactly: a tiktoken encoding, a Hugging Face owner/name, or a file", "NAME"
+    )
+    calls = option("--calls", "the input is sent N times (default: 1)", "N", whole_number(1, _MOST)).or_else(1)
+    output_tokens = option("--output-tokens", "reserve N tokens of output for each call", "N", whole_number(0, _MOST))
+    window = option("--window", "one call's input and output must fit N tokens", "N", whole_number(1, _MOST))
+    profile = option("--profile", "take window, reserve, tokenizer and prices from bee.toml", "NAME")
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     return estimate_tokens(
         run.context,
         options.files,
@@ -41,19 +55,6 @@ Long spelling: bee token estimate FILE.""",
         "bee-trx report.xml | bee-estimate --paths --tokenizer o200k_base",
     ),
     exits={0: "measured, and it fits if there is a window", 1: "one call does not fit the window"},
-    flags=(
-        Flag("FILE|DIR", "what to measure (default: standard input)", count="*", dest="files"),
-        Flag("--paths", "measure the files that the input's records or lines name"),
-        Flag("--against", "compare with these files or folders", "FILE", count="+"),
-        Flag(
-            "--tokenizer",
-            "approx, or to count exactly: a tiktoken encoding, a Hugging Face owner/name, or a file",
-            "NAME",
-        ),
-        Flag("--calls", "the input is sent N times (default: 1)", "N", whole_number(1, _MOST), 1),
-        Flag("--output-tokens", "reserve N tokens of output for each call", "N", whole_number(0, _MOST)),
-        Flag("--window", "one call's input and output must fit N tokens", "N", whole_number(1, _MOST)),
-        Flag("--profile", "take window, reserve, tokenizer and prices from bee.toml", "NAME"),
-    ),
+    options=_Options,
     run=_run,
 )

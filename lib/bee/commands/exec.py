@@ -1,17 +1,31 @@
 from collections.abc import Iterator
 
 from bee.budget.output import DEFAULT_BUDGET
-from bee.cli.definition import PLAIN, Command, Flag, Run
-from bee.cli.values import number, whole_number
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument, option, switch
+from bee.cli.options import PLAIN, Options
+from bee.cli.values import number, one_of, whole_number
 from bee.commands._workspace import CONFINE
 from bee.stream.entries import Item
 from bee.workspace.running.commands import DEFAULT_TIMEOUT, SHELLS, exec_command
 from bee.workspace.running.records import ExecSummary
 
 
-def _run(run: Run) -> Iterator[Item]:
-    options = run.options
-    run.use_readers()
+class _Options(Options):
+    command = argument("COMMAND", "what to run").several()
+    working_dir = option("--working-dir", "where to run it (default: the workspace)", "DIR").or_else(".")
+    timeout = option("--timeout", "end it after S seconds (default: 60; 0: never)", "S", number()).or_else(
+        DEFAULT_TIMEOUT
+    )
+    yield_time_ms = option("--yield-time-ms", "return after this time, and let it run on", "N", whole_number())
+    shell = option("--shell", f"one of {', '.join(SHELLS)} (default: bash, else sh)", "SHELL", one_of(*SHELLS))
+    login = switch("--login", "run it in a login shell")
+    confine = CONFINE
+    plain = PLAIN
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
+    run.use_readers(unless=options.plain)
     return exec_command(
         run.context,
         options.command[0] if len(options.command) == 1 else options.command,
@@ -44,16 +58,7 @@ Only a session has standard input. The rules in bee.toml apply.""",
         1: "the command failed",
         5: "it timed out, is still running, is denied or could not start",
     },
-    flags=(
-        Flag("COMMAND", "what to run", count="+"),
-        Flag("--working-dir", "where to run it (default: the workspace)", "DIR", default="."),
-        Flag("--timeout", "end it after S seconds (default: 60; 0: never)", "S", number(), DEFAULT_TIMEOUT),
-        Flag("--yield-time-ms", "return after this time, and let it run on", "N", whole_number()),
-        Flag("--shell", f"one of {', '.join(SHELLS)} (default: bash, else sh)", "SHELL", choices=SHELLS),
-        Flag("--login", "run it in a login shell"),
-        CONFINE,
-        PLAIN,
-    ),
     budget=DEFAULT_BUDGET,
+    options=_Options,
     run=_run,
 )

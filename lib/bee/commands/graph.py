@@ -1,8 +1,10 @@
 from collections.abc import Iterable
+from typing import Literal, cast
 
 from bee.budget.output import LEAST_BUDGET
-from bee.cli.arguments import NO_BUDGET
-from bee.cli.definition import Action, Command, Flag, Options, Run, Spelling
+from bee.cli.definition import Action, Command, Run, Spelling
+from bee.cli.flags import argument, option, switch
+from bee.cli.options import NO_BUDGET, Options
 from bee.cli.values import whole_number
 from bee.code.layouts import GraphLayout
 from bee.code.records import GraphSummary
@@ -10,49 +12,82 @@ from bee.stream.entries import Item
 from bee.stream.problems import UsageError
 
 
-def _run(run: Run) -> Iterable[Item]:
-    from bee.code.graph.query import build_graph, graph_status, query_graph
+def _tokens(text: str) -> int | Literal["none"]:
+    return NO_BUDGET if text == NO_BUDGET else whole_number(1)(text)
 
-    options, context = run.options, run.context
+
+class _Options(Options):
+    output_budget = option(
+        "--output-budget-chars", "print at most N UTF-16 units; needs --json", "N", whole_number(LEAST_BUDGET)
+    ).long_only()
+    tokens = option("--budget", "bound the relations to N tokens of three characters", "N", _tokens).long_only()
+    compact = switch("--compact", "the same as --brief").long_only()
+
+
+class _QueryOptions(_Options):
+    target = argument("TARGET", "a name, Class.name, PATH:LINE or an id from bee-outline").required()
+    depth = option("--depth", "follow on for N steps (default: 1)", "N", whole_number(1)).or_else(1)
+    brief = switch("--brief", "leave out each use's line of text")
+    no_refresh = switch("--no-refresh", "ask the graph as it is, even if stale")
+
+
+class _CalleesOptions(_QueryOptions):
+    target = argument("TARGET", "a name, Class.name, PATH:LINE or an id from bee-outline, or a file").required()
+
+
+class _ImportsOptions(_QueryOptions):
+    target = argument("TARGET", "a file, or a module's name").required()
+
+
+class _ImportersOptions(_QueryOptions):
+    target = argument("TARGET", "a file, a module's name or a symbol").required()
+
+
+class _AffectedOptions(_Options):
+    diff = option("--diff", "the change, or - (default: the working tree against HEAD)", "FILE")
+
+
+def _prepare(options: _Options) -> None:
+    if options.output_budget is not None and not options.json:
+        raise UsageError("--output-budget-chars bounds a JSON document; add --json")
+    options.budget = options.output_budget or (NO_BUDGET if options.tokens == NO_BUDGET else None)
+
+
+def _layout(run: Run, options: _Options) -> GraphLayout:
     layout = GraphLayout(options.budget)
     if options.long_spelling:
         run.use_layout(layout)
-    if options.action in ("build", "status"):
-        return build_graph(context) if options.action == "build" else graph_status(context)
-    if options.action == "affected":
-        from bee.impact.affected import affected_tests
-
-        items = affected_tests(context, options.diff)
-    else:
-        brief = options.brief or (options.long_spelling and options.compact)
-        items = query_graph(
-            context, options.action, options.target, depth=options.depth, brief=brief, refresh=not options.no_refresh
-        )
-    return layout.within_tokens(items, options.tokens, save=not options.no_save) if options.long_spelling else items
+    return layout
 
 
-def _tokens(text: str) -> int | str:
-    return text if text == NO_BUDGET else whole_number(1)(text)
+def _bounded(run: Run, options: _Options, relations: Iterable[Item]) -> Iterable[Item]:
+    if not options.long_spelling:
+        return relations
+    tokens = None if options.tokens == NO_BUDGET else options.tokens
+    return _layout(run, options).within_tokens(relations, tokens, save=not options.no_save)
 
 
-def _prepare(options: Options) -> None:
-    if options.budget is not None and not options.json:
-        raise UsageError("--output-budget-chars bounds a JSON document; add --json")
-    if options.tokens == NO_BUDGET:
-        options.tokens, options.budget = None, options.budget or NO_BUDGET
+def _query(run: Run, options: _QueryOptions) -> Iterable[Item]:
+    from bee.code.graph.query import Question, query_graph
+
+    brief, refresh = options.brief or options.compact, not options.no_refresh
+    question = cast(Question, options.action)
+    found = query_graph(run.context, question, options.target, depth=options.depth, brief=brief, refresh=refresh)
+    return _bounded(run, options, found)
 
 
-def _query(name: str, gives: str, target: str) -> Action:
-    flags = (
-        Flag("TARGET", target),
-        Flag("--depth", "follow on for N steps (default: 1)", "N", whole_number(1), 1),
-        Flag("--brief", "leave out each use's line of text"),
-        Flag("--no-refresh", "ask the graph as it is, even if stale"),
-    )
-    return Action(name, gives, flags)
+def _affected(run: Run, options: _AffectedOptions) -> Iterable[Item]:
+    from bee.impact.affected import affected_tests
+
+    return _bounded(run, options, affected_tests(run.context, options.diff))
 
 
-_SYMBOL = "a name, Class.name, PATH:LINE or an id from bee-outline"
+def _upkeep(run: Run, options: _Options) -> Iterable[Item]:
+    from bee.code.graph.query import build_graph, graph_status
+
+    _layout(run, options)
+    return build_graph(run.context) if options.action == "build" else graph_status(run.context)
+
 
 COMMAND = Command(
     summary=GraphSummary,
@@ -73,34 +108,16 @@ of three characters.""",
         4: "invalid usage, an ambiguous target, or a budget too small",
         5: "no such target, or what Bee cannot parse or see may hold an answer",
     },
+    options=_Options,
     actions=(
-        _query("callers", "the calls of a function or type", _SYMBOL),
-        _query("callees", "the calls in a declaration or file", f"{_SYMBOL}, or a file"),
-        _query("references", "every use of a declaration", _SYMBOL),
-        _query("imports", "what a file imports", "a file, or a module's name"),
-        _query("importers", "the imports of a file, module or symbol", "a file, a module's name or a symbol"),
-        Action(
-            "affected",
-            "the tests that a change can reach",
-            (Flag("--diff", "the change, or - (default: the working tree against HEAD)", "FILE"),),
-        ),
-        Action("build", "build the graph, or refresh it"),
-        Action("status", "say whether the graph is fresh, and change nothing"),
+        Action("callers", "the calls of a function or type", _QueryOptions, _query),
+        Action("callees", "the calls in a declaration or file", _CalleesOptions, _query),
+        Action("references", "every use of a declaration", _QueryOptions, _query),
+        Action("imports", "what a file imports", _ImportsOptions, _query),
+        Action("importers", "the imports of a file, module or symbol", _ImportersOptions, _query),
+        Action("affected", "the tests that a change can reach", _AffectedOptions, _affected),
+        Action("build", "build the graph, or refresh it", _Options, _upkeep),
+        Action("status", "say whether the graph is fresh, and change nothing", _Options, _upkeep),
     ),
-    spelling=Spelling(
-        flags=(
-            Flag(
-                "--output-budget-chars",
-                "print at most N UTF-16 units; needs --json",
-                "N",
-                whole_number(LEAST_BUDGET),
-                dest="budget",
-            ),
-            Flag("--budget", "bound the relations to N tokens of three characters", "N", _tokens, dest="tokens"),
-            Flag("--compact", "the same as --brief"),
-        ),
-        prepare=_prepare,
-        budget_flag="--output-budget-chars",
-    ),
-    run=_run,
+    spelling=Spelling(prepare=_prepare, budget_flag="--output-budget-chars"),
 )

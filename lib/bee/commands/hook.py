@@ -2,17 +2,25 @@ from io import BytesIO
 
 import msgspec
 
-from bee.cli.definition import Command, Flag, Run, Verbatim
-from bee.cli.values import whole_number
+from bee.cli.definition import Command, Run, Verbatim
+from bee.cli.flags import argument, option
+from bee.cli.options import Options
+from bee.cli.values import one_of, whole_number
 from bee.hook.cuts import CLIENTS
 from bee.hook.records import HookSummary
 from bee.stream.problems import BeeError
 
 
-def _run(run: Run) -> Verbatim:
+class _Options(Options):
+    client = argument("CLIENT", f"one of {', '.join(CLIENTS)}", one_of(*CLIENTS)).required()
+    command = option("--command", "the line that printed the input", "TEXT")
+    exit_code = option("--exit-code", "how it ended (default: unknown)", "N", whole_number())
+
+
+def _run(run: Run, options: _Options) -> Verbatim:
     from bee.hook.light import answer_to, condensed
 
-    options, data = run.options, run.context.take_stdin().read()
+    data = run.context.take_stdin().read()
     if options.command is not None:
         text = condensed(options.client, options.command, BytesIO(data), options.exit_code)
         return Verbatim([data if text is None else text.encode()])
@@ -38,11 +46,7 @@ as the client passes it whole. A test or build run is condensed from 4,000
 units, or BEE_HOOK_BUDGET. BEE_HOOK=off turns the hook off.""",
     examples=("pytest 2>&1 | bee-hook claude --command pytest --exit-code 1", "bee-hook codex < event.json"),
     exits={0: "it answered, whatever the command's exit code", 5: "the input is no event"},
-    flags=(
-        Flag("CLIENT", f"one of {', '.join(CLIENTS)}", choices=CLIENTS),
-        Flag("--command", "the line that printed the input", "TEXT"),
-        Flag("--exit-code", "how it ended (default: unknown)", "N", whole_number()),
-    ),
     unbounded=True,
+    options=_Options,
     run=_run,
 )

@@ -1,14 +1,21 @@
 from collections.abc import Iterator
 
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument, option
+from bee.cli.options import Options
 from bee.documents.records import JsonSummary
 from bee.stream.entries import Item
 
 
-def _run(run: Run) -> Iterator[Item]:
+class _Options(Options):
+    file = argument("FILE", "the document (default: standard input)").or_else("-")
+    at = option("--at", "show only this part, such as /items/0; in a key, / is ~1 and ~ is ~0", "POINTER").or_else("")
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     from bee.documents.summarize import summarize_json
 
-    return summarize_json(run.context, run.options.file, at=run.options.at)
+    return summarize_json(run.context, options.file, at=options.at)
 
 
 COMMAND = Command(
@@ -27,9 +34,6 @@ documents are read as one array.""",
         0: "the document is whole",
         5: "it is damaged or cut off, or has nothing at the pointer",
     },
-    flags=(
-        Flag("FILE", "the document (default: standard input)", count="?", default="-"),
-        Flag("--at", "show only this part, such as /items/0; in a key, / is ~1 and ~ is ~0", "POINTER", default=""),
-    ),
+    options=_Options,
     run=_run,
 )

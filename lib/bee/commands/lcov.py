@@ -1,15 +1,33 @@
 from collections.abc import Iterator
 
-from bee.cli.definition import Command, Flag, Options, Run, Spelling
-from bee.cli.values import number
+from bee.cli.definition import Command, Run, Spelling
+from bee.cli.flags import argument, option, switch
+from bee.cli.options import Options
+from bee.cli.values import number, one_of
 from bee.coverage.formats import FORMATS
 from bee.coverage.records import CoverageSummary
 from bee.coverage.summarize import summarize_coverage
 from bee.stream.entries import Item
 
 
-def _run(run: Run) -> Iterator[Item]:
-    options = run.options
+class _Options(Options):
+    files = argument("FILE|DIR", "reports, or folders to search (default: standard input)").repeated()
+    diff = option("--diff", "count only lines that this unified diff adds or changes (- is standard input)", "FILE")
+    fail_under = option("--fail-under", "exit 1 if less of the lines is covered", "PCT", number(0, 100))
+    fail_under_branches = option(
+        "--fail-under-branches", "exit 1 if less of the branches is covered", "PCT", number(0, 100)
+    )
+    include = option("--include", "count only files that match (repeatable)", "GLOB").repeated()
+    exclude = option("--exclude", "leave out files that match (repeatable)", "GLOB").repeated()
+    newer_than = option("--newer-than", "leave out reports that are not newer than this file", "FILE")
+    detail = switch("--detail", "add every line's and branch's hits")
+    strict = switch("--strict", "exit 5 if declared totals differ from the lines")
+    format = option("--format", f"one of {', '.join(FORMATS)} (default: by content)", "FORMAT", one_of(*FORMATS))
+    source_revision = option("--source-revision", "echo the revision that was measured, unverified", "TEXT")
+    source_snapshot = option("--source-snapshot", "echo the snapshot that was measured, unverified", "TEXT")
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     return summarize_coverage(
         run.context,
         options.files,
@@ -27,7 +45,7 @@ def _run(run: Run) -> Iterator[Item]:
     )
 
 
-def _as_import(options: Options) -> None:
+def _as_import(options: _Options) -> None:
     options.detail = options.strict = True
 
 
@@ -52,20 +70,7 @@ Long spelling: bee code coverage import FILE, which is --detail --strict.""",
         1: "coverage is below a threshold",
         5: "a report or the diff is missing or damaged, or a threshold is undecidable",
     },
-    flags=(
-        Flag("FILE|DIR", "reports, or folders to search (default: standard input)", count="*", dest="files"),
-        Flag("--diff", "count only lines that this unified diff adds or changes (- is standard input)", "FILE"),
-        Flag("--fail-under", "exit 1 if less of the lines is covered", "PCT", number(0, 100)),
-        Flag("--fail-under-branches", "exit 1 if less of the branches is covered", "PCT", number(0, 100)),
-        Flag("--include", "count only files that match (repeatable)", "GLOB", count="*"),
-        Flag("--exclude", "leave out files that match (repeatable)", "GLOB", count="*"),
-        Flag("--newer-than", "leave out reports that are not newer than this file", "FILE"),
-        Flag("--detail", "add every line's and branch's hits"),
-        Flag("--strict", "exit 5 if declared totals differ from the lines"),
-        Flag("--format", f"one of {', '.join(FORMATS)} (default: by content)", "FORMAT", choices=FORMATS),
-        Flag("--source-revision", "echo the revision that was measured, unverified", "TEXT"),
-        Flag("--source-snapshot", "echo the snapshot that was measured, unverified", "TEXT"),
-    ),
     spelling=Spelling(prepare=_as_import),
+    options=_Options,
     run=_run,
 )

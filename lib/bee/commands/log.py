@@ -1,16 +1,34 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from bee.cli.definition import Command, Flag, Run
-from bee.cli.values import first_moment, last_moment, or_time_of_day
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument, option
+from bee.cli.options import Options
+from bee.cli.values import first_moment, last_moment, one_of, or_time_of_day
 from bee.console.records import EventLevel, LogSummary
 from bee.stream.entries import Item
 
 
-def _run(run: Run) -> Iterator[Item]:
+class _Options(Options):
+    file = argument("FILE", "the log, or a stream (default: standard input)").or_else("-")
+    reader = option("--reader", "also use the patterns in this file (repeatable)", "FILE").repeated()
+    level = option(
+        "--level", "only events this grave: fatal, error, warning or info", "LEVEL", one_of(*get_args(EventLevel))
+    ).or_else("debug")
+    diff = option(
+        "--diff", "keep only diagnostics on lines that this unified diff adds or changes (- is standard input)", "FILE"
+    )
+    since = option(
+        "--since", "only lines from then on, such as 2026-03-04T10:15 or 10:15", "TIME", or_time_of_day(first_moment)
+    )
+    until = option(
+        "--until", "only lines up to then; a date includes its whole day", "TIME", or_time_of_day(last_moment)
+    )
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     from bee.console.summarize import summarize_log
 
-    options = run.options
     return summarize_log(
         run.context,
         options.file,
@@ -47,28 +65,6 @@ readers folder beside your bee.toml.""",
         1: "a failed test, an error or an uncaught exception",
         5: "a run starts and never ends, or the log cannot be read",
     },
-    flags=(
-        Flag("FILE", "the log, or a stream (default: standard input)", count="?", default="-"),
-        Flag("--reader", "also use the patterns in this file (repeatable)", "FILE", count="*"),
-        Flag(
-            "--level",
-            "only events this grave: fatal, error, warning or info",
-            "LEVEL",
-            default="debug",
-            choices=get_args(EventLevel),
-        ),
-        Flag(
-            "--diff",
-            "keep only diagnostics on lines that this unified diff adds or changes (- is standard input)",
-            "FILE",
-        ),
-        Flag(
-            "--since",
-            "only lines from then on, such as 2026-03-04T10:15 or 10:15",
-            "TIME",
-            or_time_of_day(first_moment),
-        ),
-        Flag("--until", "only lines up to then; a date includes its whole day", "TIME", or_time_of_day(last_moment)),
-    ),
+    options=_Options,
     run=_run,
 )

@@ -1,14 +1,22 @@
 from collections.abc import Iterator
 
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument, switch
+from bee.cli.options import Options
 from bee.commands._workspace import CONFINE, NO_IGNORE
 from bee.stream.entries import Item
 from bee.workspace.records import ListSummary
 from bee.workspace.search.listing import list_dir
 
 
-def _run(run: Run) -> Iterator[Item]:
-    options = run.options
+class _Options(Options):
+    path = argument("PATH", "the folder (default: the workspace)").or_else(".")
+    recursive = switch("--recursive", "list the folders within it too")
+    no_ignore = NO_IGNORE
+    confine = CONFINE
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     return list_dir(
         run.context,
         options.path,
@@ -28,11 +36,6 @@ and what git ignores. --recursive leaves out what git ignores and marks deeper
 entries as minor, so that a budget keeps the top level. It enters no link.""",
     examples=("bee-ls shop", "bee-ls --recursive --budget 2000 --as text"),
     exits={0: "the folder was listed", 5: "a folder is missing, unreadable or out of bounds"},
-    flags=(
-        Flag("PATH", "the folder (default: the workspace)", count="?", default="."),
-        Flag("--recursive", "list the folders within it too"),
-        NO_IGNORE,
-        CONFINE,
-    ),
+    options=_Options,
     run=_run,
 )

@@ -1,15 +1,22 @@
 from collections.abc import Iterator
 
 from bee.budget.output import DEFAULT_BUDGET
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument, option
+from bee.cli.options import Options
 from bee.overview.records import MapSummary
 from bee.stream.entries import Item
 
 
-def _run(run: Run) -> Iterator[Item]:
+class _Options(Options):
+    paths = argument("PATH", "the folders or files to map (default: the root)").repeated()
+    focus = option("--focus", "start with the code around this path, place or name (repeatable)", "TARGET").repeated()
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     from bee.overview.repository import map_repository
 
-    options, output = run.options, run.output
+    output = run.output
     follow = not (options.chain or run.context.stdin_is_device())
     paths = [it for it in options.paths if it != "-"]
     return map_repository(
@@ -40,10 +47,7 @@ verdict are passed on.""",
         1: "a summary upstream had findings",
         5: "a path or a focus does not exist, or the upstream was incomplete",
     },
-    flags=(
-        Flag("PATH", "the folders or files to map (default: the root)", count="*", dest="paths"),
-        Flag("--focus", "start with the code around this path, place or name (repeatable)", "TARGET", count="*"),
-    ),
     budget=DEFAULT_BUDGET,
+    options=_Options,
     run=_run,
 )

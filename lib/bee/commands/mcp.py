@@ -2,8 +2,8 @@ import gc
 from importlib.util import find_spec
 
 from bee.agent.records import McpSummary
-from bee.cli.arguments import NO_BUDGET
 from bee.cli.definition import Command, Run, Verbatim
+from bee.cli.options import NO_BUDGET, Options
 from bee.commands._agent import NO_CONFINE, TOOLS
 from bee.stream.problems import UsageError, missing_extra
 from bee.stream.units import units
@@ -13,12 +13,16 @@ _UNCUT_BYTES = 9800
 _LEAST_BYTES_A_LINE = 5
 
 
+class _Options(Options):
+    tools = TOOLS
+    no_confine = NO_CONFINE
+
+
 def _size_for_clients(text: str) -> int:
     return max(len(text.encode()), _LEAST_BYTES_A_LINE * text.count("\n"))
 
 
-def _run(run: Run) -> Verbatim:
-    options = run.options
+def _run(run: Run, options: _Options) -> Verbatim:
     if options.chain or options.budget == NO_BUDGET:
         raise UsageError("the server follows no stream, and every answer has a budget")
     gc.disable()
@@ -67,7 +71,7 @@ keeps its index in .bee/. Others: write_file, edit_file, apply_patch, exec,
 write_stdin. A command that exec runs is not confined.""",
     examples=("bee-mcp --workspace ~/shop", "bee-mcp --tools edit_file,apply_patch --budget 8000"),
     exits={0: "the client closed the connection", 5: "the server could not start"},
-    flags=(TOOLS, NO_CONFINE),
     unbounded=True,
+    options=_Options,
     run=_run,
 )

@@ -1,6 +1,9 @@
 from collections.abc import Iterator
 
-from bee.cli.definition import SPELLED_BUDGETS, Command, Flag, Run, Spelling
+from bee.cli.definition import SPELLED_BUDGETS, Command, Run, Spelling
+from bee.cli.flags import argument, option, switch
+from bee.cli.options import Options
+from bee.cli.values import one_of
 from bee.code.layouts import outline_layout
 from bee.code.outline import outline
 from bee.code.records import OutlineSummary
@@ -8,8 +11,18 @@ from bee.code.sources.languages import LANGUAGES
 from bee.stream.entries import Item
 
 
-def _run(run: Run) -> Iterator[Item]:
-    options = run.options
+class _Options(Options):
+    files = argument("FILE|DIR", "source files, or folders to search (default: the root)").repeated()
+    compact = switch("--compact", "state the columns and the id prefix once, and give rows")
+    language = option(
+        "--language",
+        f"one of {', '.join(LANGUAGES)}: read named files and - as this, and only this in folders",
+        "NAME",
+        one_of(*LANGUAGES),
+    )
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     if options.compact or options.long_spelling:
         run.use_layout(outline_layout)
     return outline(run.context, options.files, compact=options.compact, language=options.language)
@@ -32,16 +45,7 @@ Long spelling: bee graph outline FILE, with a budget of 12,000.""",
         0: "every file was parsed",
         5: "a file has syntax errors, or a named one is missing or unsupported",
     },
-    flags=(
-        Flag("FILE|DIR", "source files, or folders to search (default: the root)", count="*", dest="files"),
-        Flag("--compact", "state the columns and the id prefix once, and give rows"),
-        Flag(
-            "--language",
-            f"one of {', '.join(LANGUAGES)}: read named files and - as this, and only this in folders",
-            "NAME",
-            choices=tuple(LANGUAGES),
-        ),
-    ),
     spelling=Spelling(12_000, SPELLED_BUDGETS),
+    options=_Options,
     run=_run,
 )

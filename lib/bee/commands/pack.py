@@ -1,13 +1,19 @@
 from collections.abc import Iterator
 
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument
+from bee.cli.options import Options
 from bee.code.pack import pack
 from bee.code.records import PackSummary
 from bee.stream.entries import Item
 
 
-def _run(run: Run) -> Iterator[Item]:
-    return pack(run.context, run.options.places)
+class _Options(Options):
+    places = argument("PLACE", "PATH[:LINE[-LINE]] or a symbol id (default: a stream on standard input)").repeated()
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
+    return pack(run.context, options.places)
 
 
 COMMAND = Command(
@@ -35,10 +41,6 @@ The exit code is the highest among the summaries that came in. Plain text and
         1: "a summary upstream had findings",
         5: "the upstream was incomplete, or a named place does not exist",
     },
-    flags=(
-        Flag(
-            "PLACE", "PATH[:LINE[-LINE]] or a symbol id (default: a stream on standard input)", count="*", dest="places"
-        ),
-    ),
+    options=_Options,
     run=_run,
 )

@@ -1,6 +1,8 @@
 from collections.abc import Iterator
 
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument, option
+from bee.cli.options import Options
 from bee.cli.values import line_range, whole_number
 from bee.commands._workspace import CONFINE
 from bee.stream.entries import Item
@@ -8,8 +10,14 @@ from bee.workspace.reading import read_files
 from bee.workspace.records import ReadSummary
 
 
-def _run(run: Run) -> Iterator[Item]:
-    options = run.options
+class _Options(Options):
+    path = argument("PATH", "files, each whole or as PATH:A-B, PATH:A- or PATH:A").several()
+    range = option("--range", "only these lines: A-B, A- or A", "A-B", line_range)
+    column = option("--column", "start the first line at this character", "N", whole_number(1)).or_else(1)
+    confine = CONFINE
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     # Behind another stream, the room is not this command's to divide into pages.
     output = None if options.chain else run.output
     return read_files(
@@ -31,11 +39,6 @@ share a budget evenly, and bee-recall has the rest of each.""",
         "bee-read app.min.js --range 1- --column 15001 --budget 16000",
     ),
     exits={0: "the lines were read", 5: "a file is missing, binary, undecodable or out of bounds"},
-    flags=(
-        Flag("PATH", "files, each whole or as PATH:A-B, PATH:A- or PATH:A", count="+"),
-        Flag("--range", "only these lines: A-B, A- or A", "A-B", line_range),
-        Flag("--column", "start the first line at this character", "N", whole_number(1), 1),
-        CONFINE,
-    ),
+    options=_Options,
     run=_run,
 )

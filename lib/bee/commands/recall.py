@@ -1,14 +1,22 @@
 from collections.abc import Iterator
 
 from bee.budget.recall import exact_bytes, recall_stream
-from bee.cli.definition import Command, Flag, Run, Verbatim
+from bee.cli.definition import Command, Run, Verbatim
+from bee.cli.flags import argument, option, switch
+from bee.cli.options import Options
 from bee.cli.values import line_range
 from bee.stream.entries import Item
 from bee.stream.summary import RecallSummary
 
 
-def _run(run: Run) -> Iterator[Item] | Verbatim:
-    options = run.options
+class _Options(Options):
+    id = argument("ID", "`output.recall` from the summary of a cut").required()
+    omitted = switch("--omitted", "only what was left out or shortened")
+    match = option("--match", "only the lines and records that match", "REGEX")
+    range = option("--range", "only these lines of the saved stream", "A-B", line_range)
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item] | Verbatim:
     selects = options.omitted or options.match is not None or options.range
     if not (selects or run.output.is_bounded or options.form):
         return Verbatim(*exact_bytes(options.id))
@@ -44,11 +52,6 @@ for 24 hours, in BEE_CACHE_DIR or the user's cache folder.""",
         4: "invalid usage, or no record fits on the page",
         5: "the id has expired, or the saved stream was incomplete",
     },
-    flags=(
-        Flag("ID", "`output.recall` from the summary of a cut"),
-        Flag("--omitted", "only what was left out or shortened"),
-        Flag("--match", "only the lines and records that match", "REGEX"),
-        Flag("--range", "only these lines of the saved stream", "A-B", line_range),
-    ),
+    options=_Options,
     run=_run,
 )

@@ -1,20 +1,38 @@
 from collections.abc import Iterator
+from typing import Literal
 
 import msgspec
 
-from bee.cli.definition import Command, Flag, Options, Run, Spelling
-from bee.cli.values import first_moment, last_moment
+from bee.cli.definition import Command, Run, Spelling
+from bee.cli.flags import argument, option, switch
+from bee.cli.options import Options
+from bee.cli.values import first_moment, last_moment, one_of
 from bee.stream.entries import Item
 from bee.stream.problems import UsageError
 from bee.stream.records import Fields
-from bee.usage.records import RolloutSummary, Thread
+from bee.usage.records import Grouping, RolloutSummary, Thread
 
-_BREAKDOWNS = ("turn", "model", "day", "tool", "source")
+_BREAKDOWNS: tuple[Grouping | Literal["tool", "source"], ...] = ("turn", "model", "day", "tool", "source")
 
 
-def _prepare(options: Options) -> None:
-    missing = [f"--{name}" for name in ("harness", "session", "log") if not getattr(options, name)]
-    if missing:
+class _Options(Options):
+    files = argument("FILE|DIR", "logs, or folders to search (default: standard input)").repeated()
+    session = option("--session", "only the thread with this id", "ID")
+    latest = switch("--latest", "only the newest thread that worked in the root")
+    harness = option("--harness", "codex, claude, gemini or opencode (default: by content)", "NAME")
+    since = option("--since", "only usage from then on, such as 2026-03-04T10:15 (UTC)", "TIME", first_moment)
+    until = option("--until", "only usage up to then; a date includes its whole day", "TIME", last_moment)
+    by = option("--by", "break it down by turn, model, day, tool or source", "KEY", one_of(*_BREAKDOWNS))
+    replay = switch("--replay", "say which commands' output Bee's hook would have shortened")
+    prices = switch("--prices", "estimate a cost from each model's profile in bee.toml")
+    profile = option("--profile", "use this profile's prices (with --prices: for the other models)", "NAME")
+    log = option("--log", "the log to read", "FILE").long_only()
+
+
+def _prepare(options: _Options) -> None:
+    needed = {"--harness": options.harness, "--session": options.session, "--log": options.log}
+    missing = [name for name, value in needed.items() if not value]
+    if missing or not options.log:
         raise UsageError(f"bee budget --measured needs {' and '.join(missing)}")
     options.files = [options.log, *options.files]
 
@@ -26,10 +44,9 @@ def _thread_at_top(document: Fields) -> Fields:
     return document | own | {"complete": document["status"] == "complete"}
 
 
-def _run(run: Run) -> Iterator[Item]:
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     from bee.usage.measure import measure_usage
 
-    options = run.options
     if options.long_spelling:
         run.use_layout(_thread_at_top)
     return measure_usage(
@@ -68,18 +85,7 @@ Long spelling: bee budget --measured --harness NAME --session ID --log FILE.""",
         0: "every log was read to its end; usage that none recorded is null",
         5: "a log is torn, damaged, of unknown shape, or not the one asked for",
     },
-    flags=(
-        Flag("FILE|DIR", "logs, or folders to search (default: standard input)", count="*", dest="files"),
-        Flag("--session", "only the thread with this id", "ID"),
-        Flag("--latest", "only the newest thread that worked in the root"),
-        Flag("--harness", "codex, claude, gemini or opencode (default: by content)", "NAME"),
-        Flag("--since", "only usage from then on, such as 2026-03-04T10:15 (UTC)", "TIME", first_moment),
-        Flag("--until", "only usage up to then; a date includes its whole day", "TIME", last_moment),
-        Flag("--by", "break it down by turn, model, day, tool or source", "KEY", choices=_BREAKDOWNS),
-        Flag("--replay", "say which commands' output Bee's hook would have shortened"),
-        Flag("--prices", "estimate a cost from each model's profile in bee.toml"),
-        Flag("--profile", "use this profile's prices (with --prices: for the other models)", "NAME"),
-    ),
-    spelling=Spelling(flags=(Flag("--log", "the log to read", "FILE"),), prepare=_prepare),
+    spelling=Spelling(prepare=_prepare),
+    options=_Options,
     run=_run,
 )

@@ -1,14 +1,23 @@
 from collections.abc import Iterator
 
 from bee.analysis.records import SarifSummary
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument, option
+from bee.cli.options import Options
 from bee.stream.entries import Item
 
 
-def _run(run: Run) -> Iterator[Item]:
+class _Options(Options):
+    files = argument("FILE|DIR", "logs, or folders to search (default: standard input)").repeated()
+    diff = option(
+        "--diff", "keep only diagnostics on lines that this unified diff adds or changes (- is standard input)", "FILE"
+    )
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     from bee.analysis.sarif import summarize_sarif
 
-    return summarize_sarif(run.context, run.options.files, diff=run.options.diff)
+    return summarize_sarif(run.context, options.files, diff=options.diff)
 
 
 COMMAND = Command(
@@ -25,13 +34,6 @@ folder is searched for logs. It runs nothing and opens no source file.""",
         1: "at least one diagnostic that is not suppressed",
         5: "a log is missing, cut off or unsupported, or its analyzer failed",
     },
-    flags=(
-        Flag("FILE|DIR", "logs, or folders to search (default: standard input)", count="*", dest="files"),
-        Flag(
-            "--diff",
-            "keep only diagnostics on lines that this unified diff adds or changes (- is standard input)",
-            "FILE",
-        ),
-    ),
+    options=_Options,
     run=_run,
 )

@@ -1,4 +1,5 @@
 from bee.cli.definition import Command
+from bee.cli.options import Options
 from bee.workspace.running.commands import list_exec_sessions
 from bee.workspace.running.records import SessionsSummary
 
@@ -12,5 +13,6 @@ One that no call has touched for 30 minutes (BEE_SESSION_IDLE_SECONDS) is ended
 and removed. Listing does not count as a touch.""",
     examples=("bee-sessions --as text",),
     exits={0: "the sessions were listed", 5: "the cache cannot be used"},
-    run=lambda run: list_exec_sessions(run.context, caller=run.caller),
+    options=Options,
+    run=lambda run, _options: list_exec_sessions(run.context, caller=run.caller),
 )

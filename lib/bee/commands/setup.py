@@ -1,17 +1,27 @@
 from collections.abc import Iterator
 
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument, switch
+from bee.cli.options import Options
+from bee.cli.values import one_of
 from bee.hook.cuts import CLIENTS
 from bee.setup.records import SetupSummary
 from bee.stream.entries import Item
 from bee.stream.problems import UsageError
 
 
-def _run(run: Run) -> Iterator[Item]:
+class _Options(Options):
+    client = argument("CLIENT", f"one of {', '.join(CLIENTS)}", one_of(*CLIENTS)).required()
+    user = switch("--user", "for the account, in place of the project")
+    dry_run = switch("--dry-run", "show the change, and make none")
+    remove = switch("--remove", "take the hook and the skill out again")
+    check = switch("--check", "try the hook, and say what is left to do by hand")
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     from bee.setup.install import check, set_up
     from bee.setup.places import ClientFolder
 
-    options = run.options
     place = ClientFolder(options.client, run.context.root, options.user)
     if options.check and (options.remove or options.dry_run):
         raise UsageError("--check changes nothing; leave out --remove and --dry-run")
@@ -39,12 +49,6 @@ Bee is installed where the agent can write, it gets the skill alone.""",
         1: "there is no hook; with --check, something is left to do",
         5: "settings that cannot be parsed or written",
     },
-    flags=(
-        Flag("CLIENT", f"one of {', '.join(CLIENTS)}", choices=CLIENTS),
-        Flag("--user", "for the account, in place of the project"),
-        Flag("--dry-run", "show the change, and make none"),
-        Flag("--remove", "take the hook and the skill out again"),
-        Flag("--check", "try the hook, and say what is left to do by hand"),
-    ),
+    options=_Options,
     run=_run,
 )

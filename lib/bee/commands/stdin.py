@@ -1,7 +1,9 @@
 from collections.abc import Iterator
 
 from bee.budget.output import DEFAULT_BUDGET
-from bee.cli.definition import PLAIN, Command, Flag, Run
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument, option, switch
+from bee.cli.options import PLAIN, Options
 from bee.cli.values import whole_number
 from bee.commands._workspace import file_text
 from bee.stream.entries import Item
@@ -9,9 +11,24 @@ from bee.workspace.running.commands import DEFAULT_WAIT_MS, DEFAULT_YIELD_MS, wr
 from bee.workspace.running.records import StdinSummary
 
 
-def _run(run: Run) -> Iterator[Item]:
-    options = run.options
-    run.use_readers()
+class _Options(Options):
+    id = argument("ID", "`sessionId` from bee-exec's summary").required()
+    chars = option("--chars", "send this text as it is; Ctrl-C alone interrupts", "TEXT").or_else("")
+    enter = switch("--enter", "send a line feed after it")
+    close_stdin = switch("--close-stdin", "then close the command's standard input")
+    terminate = switch("--terminate", "end it: SIGTERM, and SIGKILL two seconds later")
+    yield_time_ms = option("--yield-time-ms", "wait this long for output (default: 1000)", "N", whole_number()).or_else(
+        DEFAULT_YIELD_MS
+    )
+    wait_for = option("--wait-for", "wait until the new output matches", "REGEX", file_text)
+    wait_timeout_ms = option(
+        "--wait-timeout-ms", "but no longer than this (default: 10000)", "N", whole_number()
+    ).or_else(DEFAULT_WAIT_MS)
+    plain = PLAIN
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
+    run.use_readers(unless=options.plain)
     return write_stdin(
         run.context,
         options.id,
@@ -43,17 +60,7 @@ session. --wait-for searches all new output, whatever the budget prints.""",
         1: "the command has failed",
         5: "it is still running, it timed out, or there is no such session",
     },
-    flags=(
-        Flag("ID", "`sessionId` from bee-exec's summary"),
-        Flag("--chars", "send this text as it is; Ctrl-C alone interrupts", "TEXT", default=""),
-        Flag("--enter", "send a line feed after it"),
-        Flag("--close-stdin", "then close the command's standard input"),
-        Flag("--terminate", "end it: SIGTERM, and SIGKILL two seconds later"),
-        Flag("--yield-time-ms", "wait this long for output (default: 1000)", "N", whole_number(), DEFAULT_YIELD_MS),
-        Flag("--wait-for", "wait until the new output matches", "REGEX", file_text),
-        Flag("--wait-timeout-ms", "but no longer than this (default: 10000)", "N", whole_number(), DEFAULT_WAIT_MS),
-        PLAIN,
-    ),
     budget=DEFAULT_BUDGET,
+    options=_Options,
     run=_run,
 )

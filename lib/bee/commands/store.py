@@ -1,33 +1,99 @@
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal, get_args
 
-from bee.cli.definition import Action, Command, Flag, Options, Run
-from bee.cli.values import whole_number
+from bee.cli.definition import Action, Command, Run
+from bee.cli.flags import argument, option, switch
+from bee.cli.options import Options
+from bee.cli.values import one_of, whole_number
 from bee.commands.budget import BACKEND
-from bee.store.records import MOST_PRIORITY, StoreSummary
+from bee.store import manage
+from bee.store.records import MOST_PRIORITY, Kind, StoreSummary
 from bee.stream.entries import Item
 from bee.stream.problems import UsageError
 
-_KINDS = ("rule", "memory")
-_FORMATS = ("markdown", "cursor", "copilot", "export")
-_IDS = Flag("ID", "as list gives it", count="+", dest="ids")
-_KIND = Flag("--kind", "rule or memory", "KIND", choices=_KINDS)
-_FIELDS = (
-    Flag("--glob", "only for paths that match; can be repeated", "GLOB", count="*", dest="globs"),
-    Flag("--tag", "a label, which queries also match; can be repeated", "TAG", count="*", dest="tags"),
-    Flag("--priority", "higher goes first (default: 0)", "N", whole_number(-MOST_PRIORITY, MOST_PRIORITY)),
-    Flag("--disable", "keep it, but select it for no request"),
-)
+_KINDS = one_of(*get_args(Kind))
+_KIND = option("--kind", "rule or memory", "KIND", _KINDS)
+_FORMATS: tuple[Literal["markdown", "cursor", "copilot", "export"], ...] = ("markdown", "cursor", "copilot", "export")
 
 
-def _text(run: Run) -> Any:
-    if run.options.text != "-":
-        return run.options.text
+class _Options(Options):
+    backend = BACKEND
+
+
+class _InitOptions(_Options):
+    project = option("--project", "its name on MongoDB (default: from the git remote)", "NAME")
+
+
+class _ItemOptions(_Options):
+    globs = option("--glob", "only for paths that match; can be repeated", "GLOB").repeated()
+    tags = option("--tag", "a label, which queries also match; can be repeated", "TAG").repeated()
+    priority = option("--priority", "higher goes first (default: 0)", "N", whole_number(-MOST_PRIORITY, MOST_PRIORITY))
+    disable = switch("--disable", "keep it, but select it for no request")
+
+
+class _AddOptions(_ItemOptions):
+    kind = argument("KIND", "rule or memory", _KINDS).required()
+    text = argument("TEXT", "the text, or - for standard input").required()
+    id = option("--id", "its id (default: from its content)", "ID")
+
+
+class _UpdateOptions(_ItemOptions):
+    id = argument("ID", "as list gives it").required()
+    text = option("--text", "the new text, or - for standard input", "TEXT")
+    kind = _KIND
+    enable = switch("--enable", "undo --disable")
+    no_globs = switch("--no-globs", "remove its globs")
+    no_tags = switch("--no-tags", "remove its tags")
+
+
+class _ListOptions(_Options):
+    kind = _KIND
+    tags = option("--tag", "only those with this tag; can be repeated", "TAG").repeated()
+    paths = option("--path", "only those whose globs allow one of these", "P").several()
+
+
+class _IdOptions(_Options):
+    ids = argument("ID", "as list gives it").several()
+
+
+class _ImportOptions(_Options):
+    files = argument("FILE|DIR", "files, or folders to search (default: standard input)").repeated()
+    format = option("--format", f"one of {', '.join(_FORMATS)} (default: by content)", "FORMAT", one_of(*_FORMATS))
+
+
+class _DeliveriesOptions(_Options):
+    session = option("--session", "only this conversation's", "ID")
+
+
+def _text(run: Run, given: str) -> str:
+    if given != "-":
+        return given
     with run.context.open("-") as source:
         return source.text()
 
 
-def _updates(options: Options) -> dict[str, Any]:
+def _init(run: Run, options: _InitOptions) -> Iterator[Item]:
+    return manage.init_store(
+        run.context, project=options.project, backend=options.backend, rehearse=run.output.require_room_for
+    )
+
+
+def _add(run: Run, options: _AddOptions) -> Iterator[Item]:
+    return manage.add_item(
+        run.context,
+        options.kind,
+        _text(run, options.text),
+        item_id=options.id,
+        globs=options.globs,
+        tags=options.tags,
+        priority=options.priority or 0,
+        enabled=not options.disable,
+        backend=options.backend,
+        rehearse=run.output.require_room_for,
+    )
+
+
+def _update(run: Run, options: _UpdateOptions) -> Iterator[Item]:
     for one, other, both in (
         ("--enable", "--disable", options.enable and options.disable),
         ("--glob", "--no-globs", options.globs and options.no_globs),
@@ -35,111 +101,66 @@ def _updates(options: Options) -> dict[str, Any]:
     ):
         if both:
             raise UsageError(f"{one} contradicts {other}")
-    return {
-        "kind": options.kind,
-        "globs": [] if options.no_globs else options.globs or None,
-        "tags": [] if options.no_tags else options.tags or None,
-        "priority": options.priority,
-        "enabled": options.enable if options.enable or options.disable else None,
-    }
+    return manage.update_item(
+        run.context,
+        options.id,
+        text=options.text and _text(run, options.text),
+        kind=options.kind,
+        globs=[] if options.no_globs else options.globs or None,
+        tags=[] if options.no_tags else options.tags or None,
+        priority=options.priority,
+        enabled=options.enable if options.enable or options.disable else None,
+        backend=options.backend,
+        rehearse=run.output.require_room_for,
+    )
 
 
-def _change(run: Run) -> Iterator[Item]:
-    from bee.store import manage
+def _remove(run: Run, options: _IdOptions) -> Iterator[Item]:
+    return manage.remove_items(run.context, options.ids, backend=options.backend, rehearse=run.output.require_room_for)
 
-    options, context = run.options, run.context
-    common = {"backend": options.backend, "rehearse": run.output.require_room_for}
-    match options.action:
-        case "init":
-            return manage.init_store(context, project=options.project, **common)
-        case "add":
-            return manage.add_item(
-                context, options.kind, _text(run), item_id=options.id, globs=options.globs, tags=options.tags,
-                priority=options.priority or 0, enabled=not options.disable, **common,
-            )  # fmt: skip
-        case "update":
-            return manage.update_item(context, options.id, text=_text(run), **_updates(options), **common)
-        case "remove":
-            return manage.remove_items(context, options.ids, **common)
+
+def _import(run: Run, options: _ImportOptions) -> Iterator[Item]:
     from bee.store.importing import import_items
 
-    return import_items(context, options.files, file_format=options.format, **common)
+    return import_items(
+        run.context,
+        options.files,
+        file_format=options.format,
+        backend=options.backend,
+        rehearse=run.output.require_room_for,
+    )
 
 
-def _run(run: Run) -> Iterator[Item]:
-    from bee.store import manage
+def _export(run: Run, options: _Options) -> Iterator[Item]:
+    from bee.store.exports import export_store
 
-    options, context, backend = run.options, run.context, run.options.backend
-    match options.action:
-        case "list":
-            return manage.list_items(
-                context, kind=options.kind, tags=options.tags, paths=options.paths, backend=backend
-            )
-        case "show":
-            return manage.show_items(context, options.ids, backend=backend)
-        case "deliveries":
-            return manage.list_deliveries(context, session=options.session, backend=backend)
-        case "export":
-            from bee.store.exports import export_store
-
-            return export_store(context, backend=backend)
-    return _change(run)
+    return export_store(run.context, backend=options.backend)
 
 
-_ACTIONS = (
-    Action(
-        "init",
-        "create the store, or leave it as it is",
-        (Flag("--project", "its name on MongoDB (default: from the git remote)", "NAME"),),
-    ),
-    Action(
-        "add",
-        "add a rule or a memory",
-        (
-            Flag("KIND", "rule or memory", choices=_KINDS),
-            Flag("TEXT", "the text, or - for standard input"),
-            Flag("--id", "its id (default: from its content)", "ID"),
-            *_FIELDS,
-        ),
-    ),
-    Action(
-        "list",
-        "list the items, rules first",
-        (
-            _KIND,
-            Flag("--tag", "only those with this tag; can be repeated", "TAG", count="*", dest="tags"),
-            Flag("--path", "only those whose globs allow one of these", "P", count="+", dest="paths"),
-        ),
-    ),
-    Action("show", "show items by id", (_IDS,)),
-    Action(
-        "update",
-        "change an item; given globs and tags replace its own",
-        (
-            Flag("ID", "as list gives it"),
-            Flag("--text", "the new text, or - for standard input", "TEXT"),
-            _KIND,
-            *_FIELDS,
-            Flag("--enable", "undo --disable"),
-            Flag("--no-globs", "remove its globs"),
-            Flag("--no-tags", "remove its tags"),
-        ),
-    ),
-    Action("remove", "remove items, and print them once more", (_IDS,)),
-    Action(
-        "import",
-        "import instruction files, or an export",
-        (
-            Flag("FILE|DIR", "files, or folders to search (default: standard input)", count="*", dest="files"),
-            Flag("--format", f"one of {', '.join(_FORMATS)} (default: by content)", "FORMAT", choices=_FORMATS),
-        ),
-    ),
-    Action("export", "print every item and delivery, for import", unbounded=True),
-    Action(
-        "deliveries",
-        "list what bee-deliver printed, newest first",
-        (Flag("--session", "only this conversation's", "ID"),),
-    ),
+def _list(run: Run, options: _ListOptions) -> Iterator[Item]:
+    return manage.list_items(
+        run.context, kind=options.kind, tags=options.tags, paths=options.paths, backend=options.backend
+    )
+
+
+def _show(run: Run, options: _IdOptions) -> Iterator[Item]:
+    return manage.show_items(run.context, options.ids, backend=options.backend)
+
+
+def _deliveries(run: Run, options: _DeliveriesOptions) -> Iterator[Item]:
+    return manage.list_deliveries(run.context, session=options.session, backend=options.backend)
+
+
+_ACTIONS: tuple[Action[Any], ...] = (
+    Action("init", "create the store, or leave it as it is", _InitOptions, _init),
+    Action("add", "add a rule or a memory", _AddOptions, _add),
+    Action("list", "list the items, rules first", _ListOptions, _list),
+    Action("show", "show items by id", _IdOptions, _show),
+    Action("update", "change an item; given globs and tags replace its own", _UpdateOptions, _update),
+    Action("remove", "remove items, and print them once more", _IdOptions, _remove),
+    Action("import", "import instruction files, or an export", _ImportOptions, _import),
+    Action("export", "print every item and delivery, for import", _Options, _export, unbounded=True),
+    Action("deliveries", "list what bee-deliver printed, newest first", _DeliveriesOptions, _deliveries),
 )
 
 COMMAND = Command(
@@ -162,7 +183,6 @@ Long spelling: bee init.""",
         "bee-store export --backend sqlite | bee-store import --backend mongodb",
     ),
     exits={0: "done", 5: "no store (run bee init), an unreachable server, a bad file or id"},
-    flags=(BACKEND,),
+    options=_Options,
     actions=_ACTIONS,
-    run=_run,
 )

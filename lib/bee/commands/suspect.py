@@ -1,14 +1,21 @@
 from collections.abc import Iterator
 
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument, option
+from bee.cli.options import Options
 from bee.impact.records import SuspectSummary
 from bee.stream.entries import Item
 
 
-def _run(run: Run) -> Iterator[Item]:
+class _Options(Options):
+    file = argument("FILE", "a stream of findings (default: standard input)").or_else("-")
+    diff = option("--diff", "the change, or - (default: the working tree against HEAD)", "FILE")
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     from bee.impact.suspects import suspect
 
-    return suspect(run.context, run.options.file, diff=run.options.diff)
+    return suspect(run.context, options.file, diff=options.diff)
 
 
 COMMAND = Command(
@@ -32,9 +39,6 @@ The exit code is the highest among the summaries that came in.""",
         1: "a summary upstream had findings",
         5: "the upstream was incomplete, or the change cannot be read",
     },
-    flags=(
-        Flag("FILE", "a stream of findings (default: standard input)", count="?", default="-"),
-        Flag("--diff", "the change, or - (default: the working tree against HEAD)", "FILE"),
-    ),
+    options=_Options,
     run=_run,
 )

@@ -1,17 +1,26 @@
 from collections.abc import Iterator
 
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import Command, Run
+from bee.cli.flags import option, switch
+from bee.cli.options import Options
 from bee.commands._agent import APPROVE, CALL_BUDGET
 from bee.commands._workspace import CONFINE
 from bee.stream.entries import Item
 from bee.workspace.records import ToolsSummary
 
 
-def _run(run: Run) -> Iterator[Item]:
+class _Options(Options):
+    list = switch("--list", "print the tools' definitions")
+    tools = option("--tools", "only these may be called (default: all ten)", "NAME,...")
+    approve = APPROVE
+    call_budget = CALL_BUDGET
+    confine = CONFINE
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     from bee.tools.batch import answer_calls, approver, list_tools
     from bee.tools.manager import ToolManager
 
-    options = run.options
     manager = ToolManager(
         workspace=run.context.root,
         tool_names=None if options.tools is None else options.tools.replace(",", " ").split(),
@@ -43,12 +52,6 @@ together; a write or a command runs alone. Sessions end when the input does.""",
         1: "a command that was run failed",
         5: "a call was damaged, refused or failed, or a session was left",
     },
-    flags=(
-        Flag("--list", "print the tools' definitions"),
-        Flag("--tools", "only these may be called (default: all ten)", "NAME,..."),
-        APPROVE,
-        CALL_BUDGET,
-        CONFINE,
-    ),
+    options=_Options,
     run=_run,
 )

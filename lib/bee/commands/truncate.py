@@ -1,16 +1,23 @@
 from collections.abc import Iterator
 
 from bee.budget.output import DEFAULT_BUDGET
-from bee.cli.definition import PLAIN, Command, Flag, Run
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument
+from bee.cli.options import PLAIN, Options
 from bee.stream.entries import Item
 from bee.stream.reading import pass_through
 from bee.stream.summary import TruncateSummary
 
 
-def _run(run: Run) -> Iterator[Item]:
+class _Options(Options):
+    file = argument("FILE", "the stream or text (default: standard input)").or_else("-")
+    plain = PLAIN
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     run.save_input_for_recall()
-    run.use_readers()
-    return pass_through(run.context, run.options.file, TruncateSummary())
+    run.use_readers(unless=options.plain)
+    return pass_through(run.context, options.file, TruncateSummary())
 
 
 COMMAND = Command(
@@ -31,7 +38,7 @@ streams, --partial and plain text cannot vouch for the program upstream: one
 that dies silently goes unnoticed. To gate, use bee-exec and --chain.""",
     examples=("bee-trx report.xml | bee-truncate --budget 2048", "make 2>&1 | bee-truncate --as text"),
     exits={0: "no summary upstream had findings", 1: "a summary upstream had findings"},
-    flags=(Flag("FILE", "the stream or text (default: standard input)", count="?", default="-"), PLAIN),
     budget=DEFAULT_BUDGET,
+    options=_Options,
     run=_run,
 )

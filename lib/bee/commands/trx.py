@@ -1,15 +1,26 @@
 from collections.abc import Iterator
 
 from bee.budget.output import DEFAULT_BUDGET
-from bee.cli.definition import SPELLED_BUDGETS, Command, Flag, Run, Spelling
+from bee.cli.definition import SPELLED_BUDGETS, Command, Run, Spelling
+from bee.cli.flags import argument, option, switch
+from bee.cli.options import Options
+from bee.cli.values import one_of
 from bee.results.formats import ROOTS
 from bee.results.records import TestSummary
 from bee.results.summarize import summarize_tests
 from bee.stream.entries import Item
 
 
-def _run(run: Run) -> Iterator[Item]:
-    options = run.options
+class _Options(Options):
+    files = argument("FILE|DIR", "reports, or folders to search (default: standard input)").repeated()
+    include_passed = switch("--include-passed", "add a record for each passed test")
+    full = switch("--full", "give every message and stack whole")
+    newer_than = option("--newer-than", "leave out reports that are not newer than this file", "FILE")
+    baseline = option("--baseline", "mark failures that this report lacks as new, and count the fixed", "REPORT")
+    format = option("--format", f"one of {', '.join(ROOTS)} (default: by content)", "FORMAT", one_of(*ROOTS))
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     return summarize_tests(
         run.context,
         options.files,
@@ -41,14 +52,7 @@ Long spelling: bee test summarize FILE.""",
         1: "a test failed, or none was executed",
         5: "a report is missing, cut off or unsupported, or the run was aborted",
     },
-    flags=(
-        Flag("FILE|DIR", "reports, or folders to search (default: standard input)", count="*", dest="files"),
-        Flag("--include-passed", "add a record for each passed test"),
-        Flag("--full", "give every message and stack whole"),
-        Flag("--newer-than", "leave out reports that are not newer than this file", "FILE"),
-        Flag("--baseline", "mark failures that this report lacks as new, and count the fixed", "REPORT"),
-        Flag("--format", f"one of {', '.join(ROOTS)} (default: by content)", "FORMAT", choices=tuple(ROOTS)),
-    ),
     spelling=Spelling(DEFAULT_BUDGET, SPELLED_BUDGETS),
+    options=_Options,
     run=_run,
 )

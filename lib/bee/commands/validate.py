@@ -1,15 +1,22 @@
 from collections.abc import Iterator
 
-from bee.cli.definition import Command, Flag, Run, Verbatim
+from bee.cli.definition import Command, Run, Verbatim
+from bee.cli.flags import argument, option
+from bee.cli.options import Options
 from bee.stream.entries import Item
 from bee.stream.summary import ValidateSummary
 from bee.stream.validation import schema_text, validate_streams
 
 
-def _run(run: Run) -> Iterator[Item] | Verbatim:
-    if run.options.schema is not None:
-        return Verbatim([schema_text(run.options.schema)])
-    return validate_streams(run.context, run.options.files)
+class _Options(Options):
+    files = argument("FILE", "streams (default: standard input)").repeated()
+    schema = option("--schema", "print the schema of a record type, of `summary`, or of a command's summary", "NAME")
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item] | Verbatim:
+    if options.schema is not None:
+        return Verbatim([schema_text(options.schema)])
+    return validate_streams(run.context, options.files)
 
 
 COMMAND = Command(
@@ -22,9 +29,6 @@ jsonschema finds. Valid summaries are passed on with their verdict, so read
 `counts.invalid` to tell a bad stream from bad news in a good one.""",
     examples=("bee-trx report.xml | bee-validate", "bee-validate --schema test"),
     exits={0: "every line is valid", 1: "a line is invalid, or a summary upstream had findings"},
-    flags=(
-        Flag("FILE", "streams (default: standard input)", count="*", dest="files"),
-        Flag("--schema", "print the schema of a record type, of `summary`, or of a command's summary", "NAME"),
-    ),
+    options=_Options,
     run=_run,
 )

@@ -1,18 +1,32 @@
 from collections.abc import Iterator
 
 from bee.agent.records import WorkerSummary
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument, option
+from bee.cli.options import Options
 from bee.cli.values import whole_number
 from bee.commands._agent import APPROVE, CALL_BUDGET, NO_CONFINE, TOOLS
 from bee.stream.entries import Item
 
 
-def _run(run: Run) -> Iterator[Item]:
+class _Options(Options):
+    task = argument("TASK", "what the model is to do").required()
+    profile = option("--profile", "the model, its window and its server, from bee.toml", "NAME").required()
+    tools = TOOLS
+    approve = APPROVE
+    no_confine = NO_CONFINE
+    max_turns = option("--max-turns", "the most requests (default: 20)", "N", whole_number(1))
+    max_tokens = option(
+        "--max-tokens", "the most tokens of all requests and replies (default: 1000000)", "N", whole_number(1)
+    )
+    call_budget = CALL_BUDGET
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     from bee.agent.toolbox import names_in
     from bee.agent.worker import work
     from bee.tools.batch import approver
 
-    options = run.options
     if options.approve:
         run.stop_progress()
     caps = {name: getattr(options, name) for name in ("max_turns", "max_tokens", "call_budget")}
@@ -46,15 +60,6 @@ OPENAI_BASE_URL and OPENAI_API_KEY. It needs the openai extra.""",
         1: "the patch would not apply, or a summary upstream had findings",
         5: "the input was refused, a cap was reached, or the server failed",
     },
-    flags=(
-        Flag("TASK", "what the model is to do"),
-        Flag("--profile", "the model, its window and its server, from bee.toml", "NAME", required=True),
-        TOOLS,
-        APPROVE,
-        NO_CONFINE,
-        Flag("--max-turns", "the most requests (default: 20)", "N", whole_number(1)),
-        Flag("--max-tokens", "the most tokens of all requests and replies (default: 1000000)", "N", whole_number(1)),
-        CALL_BUDGET,
-    ),
+    options=_Options,
     run=_run,
 )

@@ -1,6 +1,8 @@
 from collections.abc import Iterator
 
-from bee.cli.definition import Command, Flag, Run
+from bee.cli.definition import Command, Run
+from bee.cli.flags import argument, switch
+from bee.cli.options import Options
 from bee.commands._workspace import CONFINE, IF_SHA256
 from bee.stream.entries import Item
 from bee.workspace.edits.writing import write_file
@@ -8,8 +10,14 @@ from bee.workspace.inputs import content_for
 from bee.workspace.records import WriteSummary
 
 
-def _run(run: Run) -> Iterator[Item]:
-    options = run.options
+class _Options(Options):
+    path = argument("PATH", "the file").required()
+    exact = switch("--exact", "write the bytes as they come, whatever the file had")
+    if_sha256 = IF_SHA256
+    confine = CONFINE
+
+
+def _run(run: Run, options: _Options) -> Iterator[Item]:
     return write_file(
         run.context,
         options.path,
@@ -31,11 +39,6 @@ encoding and line ends. Empty input empties a file only with --partial, since
 the program upstream may have died.""",
     examples=("echo 'Hello' | bee-write notes/today.txt", "bee-write app.py --if-sha256 3f9c01ab77d2 < new.py"),
     exits={0: "the file has the content", 5: "nothing was written"},
-    flags=(
-        Flag("PATH", "the file"),
-        Flag("--exact", "write the bytes as they come, whatever the file had"),
-        IF_SHA256,
-        CONFINE,
-    ),
+    options=_Options,
     run=_run,
 )

@@ -9,8 +9,9 @@ from typing import Any
 from msgspec import Struct
 
 from bee.budget.output import LEAST_BUDGET
-from bee.cli.definition import Flag, load_command
+from bee.cli.definition import load_command
 from bee.cli.invocation import invoke, invoke_apart
+from bee.cli.options import Flags, Options, flags_of
 from bee.cli.values import NumberRange
 from bee.stream.context import STDIN_NAMES
 from bee.stream.entries import Item
@@ -83,11 +84,12 @@ class CommandCall:
         schema = closed_object(properties, [it.name for it in self._arguments if it.required])
         return Tool(name, description or f"{self._command.headline}.", schema, self, read_only, check)
 
-    def _flags(self, action: str = "") -> dict[str, Flag]:
-        actions = [it for it in self._command.actions if action in ("", it.name)]
+    def _flags(self, action: str = "") -> Flags:
         # Where actions share a key, the first one's help stands.
-        flags = [*(flag for it in reversed(actions) for flag in it.flags), *self._command.flags]
-        return {flag.key: flag for flag in flags}
+        classes = [it.options for it in reversed(self._command.actions) if action in ("", it.name)]
+        return {
+            key: flag for it in classes or [self._command.options] for key, flag in flags_of(it, beyond=Options).items()
+        }
 
     def _schema(self, argument: Argument, with_help: bool) -> Schema:
         flag = self._flags()[argument.flag or argument.name]
@@ -130,7 +132,7 @@ def _confined(path: str, run: ToolRun) -> str:
     return os.path.join(run.context.root, path.lstrip("/")) if path in STDIN_NAMES else path
 
 
-def _words(flags: dict[str, Flag], values: Arguments) -> list[str]:
+def _words(flags: Flags, values: Arguments) -> list[str]:
     options: list[str] = []
     positionals: list[str] = []
     for key, flag in flags.items():
