@@ -1,16 +1,12 @@
 """A large file is read on two cores, and must give what the same bytes give in a pipe."""
 
 import hashlib
-import os
-import sys
-import time
 
 import pytest
 
 from agent_logs import Rollout, Transcript
 from bee.stream.context import Context
 from bee.usage import formats
-from bee.usage.forked import forked
 from bee.usage.formats import read_logs
 from bee.usage.log import Interest
 from support import spawn
@@ -101,7 +97,6 @@ def test_a_large_log_keeps_to_max_bytes(tmp_path):
     assert (done.issue_codes, done.exit_code) == (["too-large"], 5)
 
 
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_large_log_that_grows_while_it_is_counted_is_incomplete(tmp_path):
     (path := tmp_path / "log.jsonl").write_text(codex().text)
     pending = [b"\n"]
@@ -116,37 +111,9 @@ def test_a_large_log_that_grows_while_it_is_counted_is_incomplete(tmp_path):
         assert list(read_logs(source, None, Interest())[0].faults) == ["changed"]
 
 
-def test_only_the_progress_line_may_run_beside_a_fork():
-    program = """
-import threading
-from bee.cli.progress import Progress, other_threads_work
-Progress("bee-rollout")
-print(other_threads_work())
-threading.Thread(target=threading.Event().wait, daemon=True).start()
-print(other_threads_work())
-"""
-    assert spawn(sys.executable, "-c", program).raw.split() == [b"False", b"True"]
-
-
 def test_a_request_in_a_large_and_a_small_log_counts_once(tmp_path):
     log = claude()
     (tmp_path / "large.jsonl").write_text(log.text)
     (tmp_path / "small.jsonl").write_text(log.text.replace("Größe 🐝\\n", ""))
     alone, both = spawn("bee-rollout", tmp_path / "small.jsonl"), spawn("bee-rollout", tmp_path)
     assert (both.summary["counts"]["threads"], both.summary["consumed"]) == (2, alone.summary["consumed"])
-
-
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-@pytest.mark.parametrize(("job", "expected"), [(lambda: "7", "7"), (lambda: 1 / 0, ""), (lambda: os._exit(9), "")])
-def test_a_forked_job_answers_or_is_known_to_have_failed(job, expected):
-    with forked(job) as answer:
-        assert answer() == expected
-
-
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_a_job_whose_answer_is_not_wanted_is_ended():
-    reading, writing = os.pipe()
-    with forked(lambda: time.sleep(600)):
-        os.close(writing)
-    with open(reading, "rb") as held_open_by_the_job:
-        assert held_open_by_the_job.read() == b""

@@ -3,14 +3,12 @@
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bee.stream.parallel import thread_pauses
 
 _QUIET_SECONDS = 2.0
-_THREAD_NAME = "bee-progress"
-
-
-def other_threads_work() -> bool:
-    """Whether a thread besides this one does more than show progress."""
-    return sum(thread.name != _THREAD_NAME for thread in threading.enumerate()) > 1
 
 
 class Progress:
@@ -19,24 +17,39 @@ class Progress:
     def __init__(self, command: str) -> None:
         self._command = command
         self._bytes = 0
+        self._started = time.monotonic()
         self._stopped = threading.Event()
-        self._thread = threading.Thread(target=self._show, name=_THREAD_NAME, daemon=True)
-        self._thread.start()
+        self._start()
 
     def observe(self, data: bytes) -> None:
         self._bytes += len(data)
 
     def stop(self) -> None:
-        self._stopped.set()
-        self._thread.join()
+        if not self._stopped.is_set():
+            self._stopped.set()
+            self._thread.join()
+            thread_pauses.remove(self._paused)
+
+    def _start(self) -> None:
+        self._stopped.clear()
+        self._thread = threading.Thread(target=self._show, daemon=True)
+        self._thread.start()
+        thread_pauses.append(self._paused)
+
+    @contextmanager
+    def _paused(self) -> Iterator[None]:
+        self.stop()
+        try:
+            yield
+        finally:
+            self._start()
 
     def _show(self) -> None:
-        started = time.monotonic()
-        if self._stopped.wait(_QUIET_SECONDS):
+        if self._stopped.wait(self._started + _QUIET_SECONDS - time.monotonic()):
             return
         while not self._stopped.is_set():
             read = f", {self._bytes / 1e6:.0f} MB read" if self._bytes else ""
-            sys.stderr.write(f"\r{self._command}: {time.monotonic() - started:.0f} s{read}\x1b[K")
+            sys.stderr.write(f"\r{self._command}: {time.monotonic() - self._started:.0f} s{read}\x1b[K")
             sys.stderr.flush()
             self._stopped.wait(0.5)
         sys.stderr.write("\r\x1b[K")

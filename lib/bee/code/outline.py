@@ -8,12 +8,12 @@ from msgspec import Struct, msgpack
 
 from bee.code.declarations.nesting import Declaration, damage_that_may_hide, declarations_in, symbol_of
 from bee.code.records import COLUMNS, OutlineCounts, OutlineSummary, Symbol, SymbolRow
-from bee.code.sources.files import files_below, read_source
+from bee.code.sources.files import BYTES_PER_WORKER, files_below, read_source
 from bee.code.sources.languages import LANGUAGES, Language, language_of
 from bee.code.syntax.parsing import parse
-from bee.code.workers import in_parallel
 from bee.stream.context import STDIN_NAMES, Context
 from bee.stream.entries import Item
+from bee.stream.parallel import in_parallel
 from bee.stream.problems import BeeError, Issue, UsageError
 from bee.stream.records import InputFile
 
@@ -35,7 +35,8 @@ def outline(
     prefix = _id_prefix([context.display_path(path) for path in files]) if compact else ""
     # A pipe cannot be handed to a worker.
     size = sum(map(os.path.getsize, files)) if all(map(os.path.isfile, files)) and not _has_stream(files) else 0
-    for answer in in_parallel(_outline_of, context, list(files.items()), size):
+    workers = min(size // BYTES_PER_WORKER, len(files))
+    for answer in in_parallel(lambda path: [_outline_of(context, path, files[path])], files, most_workers=workers):
         for issue in answer.issues:
             context.issue(issue.code, issue.message, issue.path, issue.line)
             summary.counts.syntax_errors += issue.code == "syntax-error"
@@ -90,8 +91,7 @@ def _files(
     return files
 
 
-def _outline_of(context: Context, job: tuple[str, Language]) -> _Outline:
-    path, language = job
+def _outline_of(context: Context, path: str, language: Language) -> _Outline:
     try:
         source = read_source(context, path, language)
     except UsageError:

@@ -35,6 +35,10 @@ class BeeError(Exception):
     def __str__(self) -> str:
         return str(self.issue)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """For a pickle, which would pass these arguments to a subclass that takes others."""
+        return type(self).__new__, (type(self), *self.args), vars(self)
+
 
 class UsageError(BeeError):
     """The command was called wrongly."""

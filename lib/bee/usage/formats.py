@@ -9,10 +9,10 @@ from typing import Any, BinaryIO
 
 from bee.stream.entries import decode
 from bee.stream.inputs import MAX_LINE_BYTES, Input
+from bee.stream.parallel import beside
 from bee.stream.problems import BeeError
 from bee.usage.claude import ClaudeLog
 from bee.usage.codex import CodexLog
-from bee.usage.forked import can_fork, forked
 from bee.usage.gemini import GeminiLog
 from bee.usage.log import AgentLog, Interest, LineLog
 from bee.usage.opencode import exported_session, stored_sessions
@@ -104,7 +104,7 @@ def read_logs(source: Input, harness: str | None, interest: Interest, head_only:
         log.take_record(_document(source), None)
         log.finish()
         return [log]
-    if not head_only and source.location and _is_large_and_plain(source) and can_fork():
+    if not head_only and source.location and _is_large_and_plain(source):
         if _counted_on_two_cores(log, source, source.location):
             return [log]
         log = type(log)(source.path, interest)
@@ -158,15 +158,17 @@ def _is_large_and_plain(source: Input) -> bool:
 def _counted_on_two_cores(log: LineLog, source: Input, location: str) -> bool:
     """This core counts the file while another decodes and hashes it. If that fails, `source` is still unread."""
     try:
-        with forked(partial(_checked_sha256, source, location)) as answer, open(location, "rb") as file:
+        with beside(partial(_checked_sha256, source, location)) as answer, open(location, "rb") as file:
+            if answer is None:
+                return False
             while block := file.read(_RAW_BLOCK_BYTES):
                 if not _feed_to_line_end(log, source, block, file):
                     return False
             log.finish()
             sha256 = answer()
-    except OSError:
+    except (OSError, BeeError):
         return False
-    if not sha256 or source.has_changed():
+    if source.has_changed():
         return False
     source.mark_read(sha256)
     return True

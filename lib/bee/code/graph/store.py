@@ -14,7 +14,7 @@ from msgspec import Raw, Struct
 from bee import __version__
 from bee.code.declarations.nesting import Declaration
 from bee.code.graph.facts import GLOBAL_IMPORTS, Facts, Use
-from bee.code.sources.files import files_below, read_source
+from bee.code.sources.files import BYTES_PER_WORKER, files_below, read_source
 from bee.code.sources.languages import Language, language_of
 from bee.state.database import IN_MEMORY, open_database, transaction
 from bee.state.folders import ReadOnlyState, ensure_state_folder, find_state_folder
@@ -153,10 +153,11 @@ class GraphStore:
         """All or nothing, so a reader never sees half a refresh."""
         if not (changes or changes.touched):
             return
-        from bee.code.workers import in_parallel
+        from bee.stream.parallel import in_parallel
 
         execute = self._database.execute
-        extracts = in_parallel(_extract, self._context, changes.changed, changes.size)
+        workers = min(changes.size // BYTES_PER_WORKER, len(changes.changed))
+        extracts = in_parallel(lambda path: [_extract(self._context, path)], changes.changed, most_workers=workers)
         with transaction(self._database):
             for path, it in zip(changes.changed, extracts, strict=True):
                 key, problem = os.fsencode(path), it.problem and msgspec.msgpack.encode(_nameless(it.problem))

@@ -15,6 +15,8 @@ from bee.stream.records import InputFile
 
 # A syntax tree takes about fifty times the memory of its text.
 MAX_PARSED_BYTES = 16 << 20
+# Less than this is parsed in the time that it takes a worker to get ready.
+BYTES_PER_WORKER = 200_000
 _CHUNK_BYTES = 1 << 16
 
 
