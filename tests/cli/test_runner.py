@@ -9,17 +9,17 @@ from bee.stream.records import Text
 from support import Result, shell, write
 
 
-def crashes(_run):
+def crashes(_run, _options):
     yield Text(1, 1, "read before the fault")
     raise KeyError("oops")
 
 
-def breaks_its_schema(_run):
+def breaks_its_schema(_run, _options):
     yield Text(1, 1, "read before the fault")
     yield Text(0, 1, "no such line")
 
 
-def forgets_its_summary(_run):
+def forgets_its_summary(_run, _options):
     yield Text(1, 1, "read before the fault")
 
 
