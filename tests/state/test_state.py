@@ -1,11 +1,13 @@
 import os
+import pwd
 import subprocess
 
+import platformdirs
 import pytest
 
 from bee.state.config import Config, user_config_path
 from bee.state.database import open_database
-from bee.state.folders import atomic_write, ensure_state_folder, find_state_folder
+from bee.state.folders import atomic_write, cache_folder, config_folder, ensure_state_folder, find_state_folder
 from bee.stream.context import Context
 from bee.stream.problems import BeeError
 from bee.stream.summary import Summary
@@ -71,3 +73,22 @@ def test_a_misspelt_key_is_named():
     write("bee.toml", "[profiles.a]\nwindw = 1")
     with pytest.raises(BeeError, match="windw"):
         Config(Context())
+
+
+@pytest.mark.parametrize("base", [None, "", "/elsewhere"])
+def test_the_user_s_folders_are_the_platform_s(folder, monkeypatch, base):
+    monkeypatch.setenv("HOME", str(folder))
+    for kind in ("CACHE", "CONFIG"):
+        monkeypatch.delenv(f"BEE_{kind}_DIR")
+        monkeypatch.setenv(f"XDG_{kind}_HOME", f"{folder}{base}/{kind}" if base else "")
+        if base is None:
+            monkeypatch.delenv(f"XDG_{kind}_HOME")
+    assert config_folder() == platformdirs.user_config_dir("bee")
+    assert cache_folder("cuts") == os.path.join(platformdirs.user_cache_dir("bee"), "cuts")
+
+
+def test_a_user_without_a_home_can_run_a_command(bee, monkeypatch):
+    for name in ("HOME", "XDG_CONFIG_HOME", "BEE_CONFIG_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(pwd, "getpwuid", {}.__getitem__)
+    assert bee("exec", "--", "true").exit_code == 0

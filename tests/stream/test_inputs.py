@@ -94,6 +94,13 @@ def test_a_file_name_that_is_not_utf8_is_no_obstacle():
     ("document", "code"),
     [
         ('<!DOCTYPE t [<!ENTITY a "b">]><testsuite><testcase name="&a;"/></testsuite>', "unsafe-xml"),
+        ('<!DOCTYPE t [<!ENTITY a SYSTEM "a.txt">]><testsuite>&a;</testsuite>', "unsafe-xml"),
+        ('<!DOCTYPE t [<!ENTITY % a "b">]><testsuite><testcase name="a"/></testsuite>', "unsafe-xml"),
+        (
+            '<!DOCTYPE t [<!ENTITY a SYSTEM "a.gif" NDATA gif>]><testsuite><testcase name="a"/></testsuite>',
+            "unsafe-xml",
+        ),
+        ('<testsuite><!ENTITY a "b"><testcase name="&a;"/></testsuite>', "damaged"),
         ('<!DOCTYPE t SYSTEM "t.dtd"><testsuite><testcase name="&a;"/></testsuite>', "damaged"),
         ("<testsuite>" + "<a>" * 300 + "</a>" * 300 + "</testsuite>", "too-deep"),
     ],

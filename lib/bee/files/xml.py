@@ -1,4 +1,4 @@
-"""Streaming XML through defusedxml's expat parser, as test and coverage tools really write it."""
+"""Streaming XML through expat with defusedxml's guards, as test and coverage tools really write it."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,7 +7,6 @@ from xml.parsers import expat
 
 import webencodings
 from defusedxml.common import DefusedXmlException
-from defusedxml.expatbuilder import DefusedExpatBuilder
 
 from bee.stream.inputs import MAX_DEPTH, MAX_LINE_BYTES, Input
 
@@ -34,10 +33,6 @@ TEXT = rb"[^<]*+"
 _REFERENCE = rb"&(?:lt|gt|amp|quot|apos|#x[0-9a-fA-F]{1,4}|#[0-9]{1,5});"
 SOUND_TEXT = rb"[^<&\]]*+(?:(?:%s|\](?!\]>))[^<&\]]*+)*+" % _REFERENCE
 _ROUTINE_FROM_BYTES = 1 << 17
-_DOM_HANDLERS = (
-    "StartDoctypeDecl", "NotationDecl", "ProcessingInstruction",
-    "CharacterData", "XmlDecl", "ElementDecl", "AttlistDecl",
-)  # fmt: skip
 
 
 def sound_attributes(names: str) -> bytes:
@@ -83,11 +78,10 @@ class XmlReader:
         self.openers: dict[str, Opener] = {}
         # One slot for each open element: its closer, or None.
         self.open_elements: list[Closer | None] = []
-        self._parser: Any = DefusedExpatBuilder().getParser()  # type: ignore[no-untyped-call, unused-ignore]
-        for name in _DOM_HANDLERS:
-            setattr(self._parser, name + "Handler", None)
+        self._parser: Any = expat.ParserCreate()
+        self._parser.buffer_text = self._parser.specified_attributes = True
+        self._parser.StartDoctypeDeclHandler = self._defuse
         self._parser.CommentHandler = self.comment
-        self._parser.ordered_attributes = False
         self._captures: list[list[str]] = []
         self._marked = False
         self._unfed_lines = 0
@@ -95,6 +89,14 @@ class XmlReader:
         self._in_cdata = False
         self._parser.StartCdataSectionHandler = lambda: setattr(self, "_in_cdata", True)
         self._parser.EndCdataSectionHandler = lambda: setattr(self, "_in_cdata", False)
+
+    def _defuse(self, *_doctype: object) -> None:
+        """Only a DOCTYPE can declare an entity, so other documents are spared the DOM that defusedxml loads."""
+        from defusedxml.expatbuilder import DefusedExpatBuilder
+
+        defused = DefusedExpatBuilder().getParser()  # type: ignore[no-untyped-call, unused-ignore]
+        for handler in ("EntityDeclHandler", "UnparsedEntityDeclHandler", "ExternalEntityRefHandler"):
+            setattr(self._parser, handler, getattr(defused, handler))
 
     def takes_in_bulk(self, run: bytes) -> bool:
         """True if these siblings of the element that has just ended are accounted for, and need no openers."""
@@ -221,6 +223,8 @@ class XmlReader:
             # The text is UTF-8 by now.
             self._unfed_lines += declaration[0].count(b"\n")
             start = start[declaration.end() :]
+        if b"<!DOCTYPE" not in start:
+            return start
         # Given an external DTD, expat would silently drop undefined entities.
         prolog_end = re.search(rb"<[^?!]|\Z", start).start()  # type: ignore[union-attr]
         prolog = re.sub(_EXTERNAL_ID, lambda id: id[1] + b"\n" * id[2].count(b"\n"), start[:prolog_end])

@@ -9,13 +9,13 @@ _GO_LIBRARY = (
     "|time|unicode"
 )
 _LIBRARY_PATH = (
-    r"(?:^|[\\/])(?:site-packages|dist-packages|node_modules|vendor|_pytest|\.cargo|\.rustup|rustlib|\.nuget|gems"
-    r"|\.rbenv|\.rvm|lib[\\/](?:python|pypy|ruby)[\d.]*t?|python[\d.]*[\\/]lib|pkg[\\/]mod|rustc[\\/][0-9a-f]{8,}"
-    r"|usr[\\/](?:local[\\/])?(?:include|lib\d*)|include[\\/](?:c\+\+|python[\d.]+\w?)|lib[\\/](?:gcc|clang)"
-    r"|[\w.]+\.(?:sdk|xctoolchain)|opt[\\/]homebrew|nix[\\/]store|_deps|vcpkg_installed|\.conan2?|\.?node-gyp"
+    r"(?:^|/)(?:site-packages|dist-packages|node_modules|vendor|_pytest|\.cargo|\.rustup|rustlib|\.nuget|gems"
+    r"|\.rbenv|\.rvm|lib/(?:python|pypy|ruby)[\d.]*t?|python[\d.]*/lib|pkg/mod|rustc/[0-9a-f]{8,}"
+    r"|usr/(?:local/)?(?:include|lib\d*)|include/(?:c\+\+|python[\d.]+\w?)|lib/(?:gcc|clang)"
+    r"|[\w.]+\.(?:sdk|xctoolchain)|opt/homebrew|nix/store|_deps|vcpkg_installed|\.conan2?|\.?node-gyp"
     r"|libsanitizer|compiler-rt|sysdeps|csu|nptl|libstdc\+\+-v3"
-    rf"|(?:go(?:lang)?[\d.-]*|libexec|x64|toolchain[^\\/]*)[\\/]src[\\/](?:{_GO_LIBRARY}))[\\/]"
-    r"|(?:bin|scripts)[\\/](?:pytest|py\.test|django-admin|coverage)$"
+    rf"|(?:go(?:lang)?[\d.-]*|libexec|x64|toolchain[^/]*)/src/(?:{_GO_LIBRARY}))/"
+    r"|(?:bin|scripts)/(?:pytest|py\.test|django-admin|coverage)$"
     r"|^(?:node:|\[eval\]|internal/.*\.js$|<|phar:|/usr/(?:local/)?(?:bin|share/(?:php|ruby|nodejs))/|_testmain\.go"
     r"|(?:runtime(?:/debug)?|testing|reflect|sync|strings|strconv|bytes|fmt|sort|slices|time|net/http|encoding/json)"
     r"/\w+\.go$|/?(?:\./)?library/(?:std|core|alloc|test)/|(?:src/)?lib(?:core|std|alloc)/)"
@@ -42,4 +42,4 @@ JVM_LIBRARIES = (
 
 @lru_cache(maxsize=4096)
 def is_library_path(path: str) -> bool:
-    return re.search(_LIBRARY_PATH, path.lower()) is not None
+    return re.search(_LIBRARY_PATH, path.lower().replace("\\", "/")) is not None

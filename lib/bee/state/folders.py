@@ -3,9 +3,10 @@
 import errno
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
 from bee.files.git import ask_git, checkout_top
 from bee.stream.problems import BeeError
@@ -56,11 +57,21 @@ def find_in_cache(name: str, file_name: str) -> str:
 
 
 def _cache() -> str:
-    if base := os.environ.get("BEE_CACHE_DIR"):
-        return os.path.abspath(base)
+    return os.path.abspath(os.environ.get("BEE_CACHE_DIR") or _users_folder("cache"))
+
+
+def _users_folder(kind: Literal["cache", "config"]) -> str:
+    base = os.environ.get(f"XDG_{kind.upper()}_HOME") or os.path.join(os.environ.get("HOME", ""), f".{kind}")
+    # platformdirs would say the same, but takes as long to load as Python does to start.
+    if sys.platform == "linux" and os.path.isabs(base):
+        return os.path.join(base, "bee")
     import platformdirs
 
-    return platformdirs.user_cache_dir("bee", appauthor=False)
+    try:
+        return (platformdirs.user_cache_dir if kind == "cache" else platformdirs.user_config_dir)("bee", False)
+    except RuntimeError:
+        # A container's user may have no home. That is like a home with nothing in it, which cannot be written.
+        return "/nonexistent/bee"
 
 
 def _stand_in_cache() -> str:
@@ -80,12 +91,7 @@ def _private_folder(folder: str) -> str:
 
 
 def config_folder() -> str:
-    folder = os.environ.get("BEE_CONFIG_DIR")
-    if not folder:
-        import platformdirs
-
-        folder = platformdirs.user_config_dir("bee", appauthor=False)
-    return folder
+    return os.environ.get("BEE_CONFIG_DIR") or _users_folder("config")
 
 
 def find_upwards(root: str, name: str) -> str | None:
