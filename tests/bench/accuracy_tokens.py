@@ -16,7 +16,8 @@ from statistics import median
 from token_texts import FITTED, HELD_OUT, folder_of, texts, texts_in
 
 from bee.context.approximation import VIEWS, WEIGHTS_A_TOKEN, WEIGHTS_FILE, without_repeats
-from bee.context.tokens import TokenCounter, counter_named
+from bee.context.counters import counter_named
+from bee.context.tokens import TokenCounter
 
 _PIECE_TOKENS, _PIECES = 250, 8
 # How strongly a weight that few texts speak for is held near zero.

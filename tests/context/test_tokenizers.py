@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bee.context.tokens import counter_for, counter_named
+from bee.context.counters import counter_for, counter_named
 from bee.state.config import Config
 from bee.stream.context import Context
 from bee.stream.problems import BeeError

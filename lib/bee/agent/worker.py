@@ -10,7 +10,7 @@ from bee.agent.proposal import check_patch
 from bee.agent.records import Candidate, WorkerCounts, WorkerSummary
 from bee.agent.runtime import Runtime, RuntimeArguments, RuntimeResult
 from bee.budget.output import Output, render
-from bee.context.tokens import APPROXIMATE, counter_for
+from bee.context.counters import APPROXIMATE, counter_for
 from bee.state.config import Config, Profile
 from bee.stream.context import Context
 from bee.stream.entries import Entry, Item

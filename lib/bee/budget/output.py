@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from bee.stream.entries import Entry, Item, TextChunk, entry_of
-from bee.stream.forms import Form, form_named
+from bee.stream.forms import DocumentForm, Form, GithubForm, TextForm
 from bee.stream.problems import INVALID_USAGE, BudgetTooSmall, Issue
 from bee.stream.summary import Summary
 
@@ -141,6 +141,16 @@ class Output:
             if not self.bounds.save:
                 self._saver.discard()
         return self._saver
+
+
+def form_named(name: str, colour: bool = False) -> Form:
+    if name == "text":
+        return TextForm(colour)
+    if name == "markdown":
+        from bee.stream.markdown import MarkdownForm
+
+        return MarkdownForm()
+    return {"jsonl": Form, "json": DocumentForm, "github": GithubForm}[name]()
 
 
 def render(

@@ -1,8 +1,7 @@
 """Text that is one whole of a known kind, a diff or a JSON document, which a command of its own shows best."""
 
 import re
-from collections.abc import Iterator
-from importlib import import_module
+from collections.abc import Callable, Iterator
 from typing import BinaryIO, cast
 
 from msgspec import Struct
@@ -11,9 +10,20 @@ from bee.stream.context import Context
 from bee.stream.entries import Item
 
 
+def _as_diff(context: Context) -> Iterator[Item]:
+    from bee.diffs.summarize import summarize_diff
+
+    return summarize_diff(context)
+
+
+def _as_json(context: Context) -> Iterator[Item]:
+    from bee.documents.summarize import summarize_json
+
+    return summarize_json(context)
+
+
 class _View(Struct):
-    module: str
-    function: str
+    summarize: Callable[[Context], Iterator[Item]]
     start: bytes
     # Larger text would keep the cut waiting for many seconds.
     most_bytes: int
@@ -21,14 +31,13 @@ class _View(Struct):
 
 _VIEWS = (
     _View(
-        "bee.diffs.summarize",
-        "summarize_diff",
+        _as_diff,
         rb"(?:commit [0-9a-f]{7}|From [0-9a-f]{40} |[0-9a-f]{7,40} )(?s:.*?)\ndiff --(?:git|cc) |diff -|Only in .*: "
         rb"|(?:Index: .*\n=+\r?\n)?--- .*\n\+\+\+ .*\n@@ ",
         64 << 20,
     ),
     # JSON lines are no document: each stays whole.
-    _View("bee.documents.summarize", "summarize_json", rb'(?!.*[}\]]\s*\n[{\[])(?:\{\s*"|\[\s*["\[{\d-])', 16 << 20),
+    _View(_as_json, rb'(?!.*[}\]]\s*\n[{\[])(?:\{\s*"|\[\s*["\[{\d-])', 16 << 20),
 )
 _SNIFFED_BYTES = 1 << 16
 
@@ -80,4 +89,4 @@ class WholeText:
             with self._file as file:
                 if self._view:
                     file.seek(0)
-                    yield from getattr(import_module(self._view.module), self._view.function)(Context(root, stdin=file))
+                    yield from self._view.summarize(Context(root, stdin=file))

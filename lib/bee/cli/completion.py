@@ -1,11 +1,11 @@
 """Shell completion for `bee` and every `bee-NAME`."""
 
 import argparse
+from collections.abc import Mapping, Sequence
 
 import shtab
 
 from bee.cli.definition import command_names, load_command
-from bee.cli.front_door import LONG_SPELLINGS, SHELLS
 from bee.cli.help import describe
 
 _PATH_WORDS = ("FILE", "DIR", "PATH", "REPORT", "TARGET")
@@ -18,13 +18,13 @@ def _completing_paths(parser: argparse.ArgumentParser) -> argparse.ArgumentParse
     return parser
 
 
-def completion_script(shell: str) -> str:
+def completion_script(shell: str, shells: Sequence[str], long_spellings: Mapping[str, str]) -> str:
     front = argparse.ArgumentParser("bee")
-    front.add_argument("--completion", choices=SHELLS)
+    front.add_argument("--completion", choices=shells)
     levels = {"": front.add_subparsers()}
     scripts = []
     names = command_names()
-    routes = {name: name for name in names} | {words: meant.split()[0] for words, meant in LONG_SPELLINGS.items()}
+    routes = {name: name for name in names} | {words: meant.split()[0] for words, meant in long_spellings.items()}
     for spelled, name in routes.items():
         *groups, last = spelled.split()
         if name not in names or (groups and groups[0] in names):

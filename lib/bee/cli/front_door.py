@@ -88,7 +88,7 @@ def _own_answer(words: Sequence[str]) -> Handler[Options]:
             refuse(f"--completion takes {' or '.join(SHELLS)}")
         from bee.cli.completion import completion_script
 
-        return Verbatim([completion_script(words[1]).encode()])
+        return Verbatim([completion_script(words[1], SHELLS, LONG_SPELLINGS).encode()])
 
     return answer
 

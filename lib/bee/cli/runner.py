@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, Literal, TextIO
 
 from msgspec import Struct
 
-from bee.budget.output import DEFAULT_BUDGET, Bounds, Output
+from bee.budget.output import DEFAULT_BUDGET, Bounds, Output, form_named
 from bee.cli.arguments import HelpRequested, output_options, parse
 from bee.cli.definition import Command, Run, Spelling, Verbatim
 from bee.cli.invocation import items_of, told
@@ -18,7 +18,7 @@ from bee.cli.options import NO_BUDGET, Options
 from bee.stream import signals
 from bee.stream.context import Context
 from bee.stream.entries import Item
-from bee.stream.forms import form_named, inert
+from bee.stream.forms import inert
 from bee.stream.problems import FINDINGS, INCOMPLETE, BeeError, BudgetTooSmall, UsageError
 from bee.stream.summary import Summary
 

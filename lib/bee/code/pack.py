@@ -9,10 +9,10 @@ from typing import Any
 
 from msgspec import Struct
 
+from bee.code.listing import Listing, Span
 from bee.code.records import PackSummary
 from bee.code.sources.files import read_source
 from bee.code.sources.languages import language_of
-from bee.code.sources.listing import Listing, Span
 from bee.code.sources.places import ReportedPaths
 from bee.stream.context import STDIN_NAMES, Context
 from bee.stream.entries import Entry, Item

@@ -18,7 +18,8 @@ class _Options(Options):
 
 
 def _run(run: Run, options: _Options) -> Verbatim:
-    from bee.hook.light import answer_to, condensed
+    from bee.hook.light import answer_to
+    from bee.hook.rules import condensed
 
     data = run.context.take_stdin().read()
     if options.command is not None:

@@ -49,6 +49,11 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
 
     if options.long_spelling:
         run.use_layout(_thread_at_top)
+    replay = None
+    if options.replay:
+        from bee.hook.rules import would_condense
+
+        replay = would_condense
     return measure_usage(
         run.context,
         options.files,
@@ -60,7 +65,7 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
         prices=options.prices,
         since=options.since,
         until=options.until,
-        replay=options.replay,
+        replay=replay,
     )
 
 

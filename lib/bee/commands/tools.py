@@ -6,7 +6,7 @@ from bee.cli.options import Options
 from bee.commands._agent import APPROVE, CALL_BUDGET
 from bee.commands._workspace import CONFINE
 from bee.stream.entries import Item
-from bee.workspace.records import ToolsSummary
+from bee.tools.records import ToolsSummary
 
 
 class _Options(Options):

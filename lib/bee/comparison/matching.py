@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from bee.comparison.run import BriefFinding
-from bee.coverage.paths import endings_of, is_absolute
+from bee.files.paths import endings_of, is_absolute
 from bee.findings.diagnosis import masked, steady
 
 _TEST_FILE = r"(?i)[._-](?:test|spec)\.\w+$"

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from bee.context.counters import counter_for, counter_named
 from bee.context.records import Comparison, Estimate, EstimateSummary
 from bee.context.sizes import MeasuredInputs
-from bee.context.tokens import TokenCounter, counter_for, counter_named
+from bee.context.tokens import TokenCounter
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.units import counted

@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 from itertools import islice
 
 from bee.coverage.model import FileCoverage, Origin
-from bee.coverage.paths import PathsByEnding, as_package, endings_of, forward, is_absolute, name_of
+from bee.files.paths import PathsByEnding, as_package, endings_of, forward, is_absolute, name_of
 from bee.files.tree import checkout_top, is_inside, walk
 
 # The root may be no checkout at all, but a home folder.

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from bee.coverage.checkout import Checkout, full_names, has_prefix
 from bee.coverage.model import FileCoverage, Origin
-from bee.coverage.paths import PathsByEnding, endings_of, is_absolute, name_of
+from bee.files.paths import PathsByEnding, endings_of, is_absolute, name_of
 
 
 class PathMatch(Struct):

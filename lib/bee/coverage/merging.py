@@ -12,8 +12,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bee.coverage.model import FileCoverage, Origin
-from bee.coverage.paths import endings_of, is_absolute, key_of, name_of
 from bee.coverage.report import CoverageReport, add_file
+from bee.files.paths import endings_of, is_absolute, key_of, name_of
 from bee.stream.context import Context
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import Literal
 
 from bee.coverage.model import FileCoverage, Origin
-from bee.coverage.paths import is_absolute, key_of
 from bee.coverage.tally import LineTally
+from bee.files.paths import is_absolute, key_of
 from bee.stream.context import Context
 from bee.stream.inputs import Input
 from bee.stream.units import clip

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from bee.coverage.model import FileCoverage
-from bee.coverage.paths import endings_of, folders_of, name_of
 from bee.coverage.records import Reason, Unmeasured
 from bee.files.globs import Globs
+from bee.files.paths import endings_of, folders_of, name_of
 from bee.stream.context import Context
 from bee.stream.units import counted
 

@@ -7,11 +7,11 @@ prose where prose may stand. Anything else is a fault. Only line numbers are kep
 import re
 from typing import Literal
 
-from bee.coverage.paths import folders_of
 from bee.diffs.lines import plain_blocks
 from bee.diffs.model import FAULTS, Fault, Header, Hunk, Mention, Piece, Remark
 from bee.diffs.names import ComparedFolders, from_root_of
 from bee.diffs.reading import DiffReader
+from bee.files.paths import folders_of
 from bee.stream.context import Context
 from bee.stream.inputs import Input
 from bee.stream.problems import BeeError

@@ -6,8 +6,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 
-from bee.coverage.paths import PathsByEnding, endings_of, forward, is_absolute
 from bee.diffs.changes import read_changes
+from bee.files.paths import PathsByEnding, endings_of, forward, is_absolute
 from bee.findings.records import Diagnostic
 from bee.stream.context import STDIN_NAMES, Context
 from bee.stream.problems import UsageError

@@ -7,7 +7,7 @@ trap puts the answer in place of that file's content. Whatever keeps the trap fr
 import os
 import sys
 
-from bee.hook.light import GATE, condensed, is_small, load_the_rest, quoted, with_rules
+from bee.hook.light import GATE, is_small, load_the_rest, quoted, with_rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,6 +44,9 @@ def finish(status: str, last_command: str, script: str) -> None:
         if output.read(11) == b"data:image/":
             return
         output.seek(0)
+        load_the_rest()
+        from bee.hook.rules import condensed
+
         text = condensed("claude", _command_in(script), output, int(status) if has_ended else None)
         signal.alarm(0)
         if text is not None:

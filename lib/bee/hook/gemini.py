@@ -3,7 +3,7 @@
 import io
 import os
 
-from bee.hook.light import condensed, end_of, folders_upwards, is_small, specific_answer, with_rules
+from bee.hook.light import end_of, folders_upwards, is_small, load_the_rest, specific_answer, with_rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,6 +51,9 @@ def _replacement(event: "dict[str, Any]") -> dict[str, object]:
     result = re.match(_RESULT, content.removeprefix(_OPENING).removesuffix(_CLOSING))
     if result is None:
         return {}
+    load_the_rest()
+    from bee.hook.rules import condensed
+
     exit_code = int(result["code"]) if result["code"] else None if result["cancelled"] or result["signal"] else 0
     output = io.BytesIO(result["output"].encode(errors="replace"))
     text = condensed("gemini", event["tool_input"]["command"], output, exit_code)

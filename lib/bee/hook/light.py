@@ -6,7 +6,7 @@ from _json import make_scanner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, BinaryIO
+    from typing import Any
 
 RUN_BUDGET = 4_000
 FOLDER = os.path.dirname(os.path.abspath(__file__))
@@ -77,19 +77,6 @@ def load_the_rest() -> None:
         import site
 
         site.main()
-
-
-def condensed(client: str, command: str, output: "BinaryIO", exit_code: int | None) -> str | None:
-    if is_turned_off():
-        return None
-    load_the_rest()
-    import shutil
-
-    from bee.hook.rules import Rules
-
-    # A login shell may have reset PATH.
-    recall = "bee-recall" if shutil.which("bee-recall") else quoted(installed("bee-recall"))
-    return Rules(client, chosen_budget(), recall=recall).condensed(command, output, exit_code)
 
 
 def installed(name: str) -> str:

@@ -2,7 +2,7 @@
 
 import io
 
-from bee.hook.light import condensed, load_the_rest
+from bee.hook.light import load_the_rest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,12 +10,14 @@ if TYPE_CHECKING:
 
 
 def answer(event: "dict[str, Any]") -> str:
+    load_the_rest()
     if event["hook_event_name"] == "SessionStart":
-        load_the_rest()
         from bee.hook.briefing import rules_for
 
         return rules_for(event.get("session_id"))
     import re
+
+    from bee.hook.rules import condensed
 
     # The client adds its word on a timeout at the end.
     shown = re.fullmatch(r"(?s)(.*?)(\n\n<(?:shell|bash)_metadata>\n[^<]*</\w+>)?", event["output"])

@@ -9,7 +9,7 @@ import os
 import select
 import time
 
-from bee.hook.light import condensed, is_small
+from bee.hook.light import is_small, load_the_rest
 
 _FIRST_SECONDS, _QUIET_SECONDS, _MOST_SECONDS = 0.5, 3.0, 8.0
 _FIRST_BYTES = 800
@@ -102,6 +102,9 @@ class Relay:
                 import signal
 
                 signal.alarm(_CONDENSING_SECONDS)
+                load_the_rest()
+                from bee.hook.rules import condensed
+
                 text = condensed("codex", self._command, io.BytesIO(memoryview(self._output)[start:]), exit_code)
                 with open(writer, "wb") as pipe:
                     pipe.write((text or "").encode())

@@ -9,7 +9,7 @@ from msgspec import Struct
 from bee.budget.output import LEAST_BUDGET, Bounds, Output
 from bee.hook.asking import asks_to_see, ends_by_comparing
 from bee.hook.cuts import MOST_WHOLE_BYTES, is_surely_whole, own_cut
-from bee.hook.light import RUN_BUDGET, turns_it_off
+from bee.hook.light import RUN_BUDGET, chosen_budget, installed, is_turned_off, quoted, turns_it_off
 from bee.hook.records import HookSummary
 from bee.state.cuts import ID_LENGTH
 from bee.stream.context import Context
@@ -107,6 +107,25 @@ class _Answer(TextForm):
             command = f"{self._rules.recall} {recall} --omitted --as text --budget {_PAGE}"
             lines[-1] = f"{lines[-1].rpartition('; ')[0]}; see {command}"
         return "\n".join([*lines, f"{summary.command}: {summary.describe()}"])
+
+
+def condensed(client: str, command: str, output: BinaryIO, exit_code: int | None) -> str | None:
+    """The answer for a client that is running now, under the user's settings. None if the output is to pass."""
+    import shutil
+
+    if is_turned_off():
+        return None
+    # A login shell may have reset PATH.
+    recall = "bee-recall" if shutil.which("bee-recall") else quoted(installed("bee-recall"))
+    return Rules(client, chosen_budget(), recall=recall).condensed(command, output, exit_code)
+
+
+def would_condense(
+    root: str, client: str, command: str, output: str, exit_code: int | None, is_cut: bool
+) -> str | None:
+    """The answer that a command in a log would have had. Nothing is saved."""
+    data = BytesIO(output.encode(errors="replace"))
+    return Rules(client, root=root, saves=False).condensed(command, data, exit_code, is_cut)
 
 
 def model_reads(command: str, output: str, exit_code: int | None, client: str, budget: int | None = None) -> str:

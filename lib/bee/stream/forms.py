@@ -213,16 +213,6 @@ def _cut_note(receipt: Receipt, way_on: str) -> str:
     return "cut: " + "; ".join(parts)
 
 
-def form_named(name: str, colour: bool = False) -> Form:
-    if name == "text":
-        return TextForm(colour)
-    if name == "markdown":
-        from bee.stream.markdown import MarkdownForm
-
-        return MarkdownForm()
-    return {"jsonl": Form, "json": DocumentForm, "github": GithubForm}[name]()
-
-
 def bar(share: float, width: int = 10) -> str:
     """A bar for text tables that looks full only when it is, and empty only when it is."""
     filled = min(max(round(share * width), share > 0), width - (share < 1))

@@ -17,7 +17,7 @@ from bee.stream.inputs import Input
 from bee.stream.problems import BeeError, Issue, UsageError
 from bee.stream.summary import ExitCode
 from bee.tools.manager import Approve, ToolCall, ToolManager, ToolResult
-from bee.workspace.records import CallCounts, ToolAnswer, ToolDefinition, ToolsSummary
+from bee.tools.records import CallCounts, ToolAnswer, ToolDefinition, ToolsSummary
 from bee.workspace.running.commands import RUNNING
 
 ASK = "ask"

@@ -11,10 +11,10 @@ from contextlib import suppress
 from itertools import groupby
 from typing import Any, Self, TypeVar
 
-from bee.budget.output import DEFAULT_BUDGET, LEAST_BUDGET, Bounds, Output
+from bee.budget.output import DEFAULT_BUDGET, LEAST_BUDGET, Bounds, Output, form_named
 from bee.stream import signals
 from bee.stream.context import Context
-from bee.stream.forms import FORMS, Form, form_named
+from bee.stream.forms import FORMS, Form
 from bee.stream.problems import BeeError, UsageError
 from bee.tools.answering import answer, failure
 from bee.tools.builtin import BUILTIN_TOOLS

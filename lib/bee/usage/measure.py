@@ -31,7 +31,7 @@ from bee.usage.records import (
     Thread,
     UsageStream,
 )
-from bee.usage.replay import replayed, replays
+from bee.usage.replay import Condense, replayed, replays
 from bee.usage.selection import LogSearch, start_of
 
 if TYPE_CHECKING:
@@ -52,14 +52,15 @@ def measure_usage(
     prices: bool = False,
     since: datetime | None = None,
     until: datetime | None = None,
-    replay: bool = False,
+    replay: Condense | None = None,
 ) -> Iterator[Item]:
     """A Thread for each log, largest first, the breakdown that was asked for, and a RolloutSummary."""
     if latest and session is not None:
         raise UsageError("--latest and --session each select a thread; give one of them")
     period, price_list = _period(since, until), _price_list(context, profile, prices)
     issues = context.issue_count
-    interest = Interest(period, replay or by in ("tool", "source"), partial(replayed, context.root) if replay else None)
+    outcome_of = partial(replayed, replay, context.root) if replay else None
+    interest = Interest(period, bool(replay) or by in ("tool", "source"), outcome_of)
     logs = LogSearch(context, _harness(harness), interest).find(paths, session, latest)
     some_unread = context.issue_count > issues
     _count_once(logs)

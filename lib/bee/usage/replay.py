@@ -1,7 +1,6 @@
 """What Bee's hook would have made of the commands that a log holds. The hook's own rules decide."""
 
-from collections.abc import Iterable
-from io import BytesIO
+from collections.abc import Callable, Iterable
 
 from bee.usage.attribution import MAIN_ROWS
 from bee.usage.contents import Execution, Outcome, ToolOutput
@@ -9,21 +8,20 @@ from bee.usage.records import Replay, ReplayCounts
 
 # With less of its output than this, and no cut, the model got a selection: a script's, or a poll's last part.
 _WHOLE_SHARE = 0.9
+# The hook's answer, or None if it lets the output pass: from the root, the client, the command, its output, its exit
+# code, and whether the log holds only a part of that output.
+Condense = Callable[[str, str, str, str, int | None, bool], str | None]
 
 
-def replayed(root: str, client: str, execution: Execution, received: int) -> Outcome:
+def replayed(condense: Condense, root: str, client: str, execution: Execution, received: int) -> Outcome:
     """`received` is the size of what the model got, with the client's frame around the output."""
-    from bee.hook.rules import Rules
-
     output, is_cut = execution.output, execution.is_cut
     outcome = Outcome(received, execution.exit_code not in (0, None), is_cut)
     if not is_cut and received < _WHOLE_SHARE * len(output):
         return outcome
     # Codex's model can ask for a smaller cut. The hook is not told of it, and its answer is cut too.
     is_own_limit = is_cut and client == "codex"
-    data = BytesIO(output.encode(errors="replace"))
-    rules = Rules(client, root=root, saves=False)
-    answer = rules.condensed(execution.command, data, execution.exit_code, is_cut=is_cut and not is_own_limit)
+    answer = condense(root, client, execution.command, output, execution.exit_code, is_cut and not is_own_limit)
     if answer is not None:
         frame = 0 if is_cut else max(received - len(output), 0)
         outcome.characters = min(len(answer), received) if is_own_limit else len(answer) + frame

@@ -1,12 +1,12 @@
 """What the workspace tools write."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
 from bee.stream.records import Count, Level, LineNumber, Record, Source
-from bee.stream.summary import ExitCode, Summary
+from bee.stream.summary import Summary
 from bee.stream.units import counted
 from bee.workspace.running import records  # noqa: F401 - the catalog finds a subject's classes through this module
 
@@ -103,43 +103,6 @@ class Change(Record, tag="change"):
         parts = [f"moved from {self.moved_from}" if self.moved_from else self.action]
         parts += [f"+{self.added_lines} -{self.removed_lines}"] if self.added_lines or self.removed_lines else []
         return ", ".join(parts + ([f"sha256 {self.raw_sha256[:SHORT_HASH]}"] if self.raw_sha256 else []))
-
-
-class ToolDefinition(Record, tag="tool-definition"):
-    """A tool that may be called. `parameters` is the JSON Schema of its arguments."""
-
-    name: str
-    description: str
-    parameters: dict[str, Any]
-    read_only: bool
-
-    plural = "tools"
-
-    def describe(self) -> str:
-        required = self.parameters.get("required", ())
-        names = ", ".join(name + "*" * (name in required) for name in self.parameters.get("properties", ()))
-        return f"{self.name}({names}){' read-only' * self.read_only}\n    {self.description}"
-
-
-class ToolAnswer(Record, tag="tool-result"):
-    """The answer to one call. `recall` is the id of what its budget cut from `content`."""
-
-    call_id: str
-    name: str
-    exit_code: ExitCode
-    content: str
-    error: str | None = None
-    recall: str | None = None
-
-    plural = "results"
-    shortenable = ("content", "error")
-
-    def describe(self) -> str:
-        state = f"error: {self.error}" if self.error else f"exit {self.exit_code}"
-        return f"[{self.call_id}] {self.name}: {state}\n{self.content.rstrip()}"
-
-    def severity(self) -> Level | None:
-        return "error" if self.error else None
 
 
 class Place(Struct, omit_defaults=True):
@@ -273,22 +236,3 @@ class GrepSummary(Summary):
         counts = self.counts
         found = f"{counted(counts.matches, 'match', 'matches')} in {counts.files} of {counted(counts.searched, 'file')}"
         return "\n".join([found, *map(str, self.skipped)])
-
-
-class CallCounts(Struct):
-    tools: Count = 0
-    calls: Count = 0
-    errors: Count = 0
-
-
-class ToolsSummary(Summary):
-    """Carries the worst verdict of the calls."""
-
-    command: str = "bee-tools"
-    counts: CallCounts = msgspec.field(default_factory=CallCounts)
-
-    records = (ToolAnswer, ToolDefinition)
-
-    def describe(self) -> str:
-        counts = self.counts
-        return f"{counted(counts.tools, 'tool')}, {counted(counts.calls, 'call')}, {counted(counts.errors, 'error')}"

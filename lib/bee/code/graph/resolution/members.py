@@ -1,24 +1,32 @@
 """What a module, a namespace or a type has under a name."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Hashable, Iterable
+from typing import Protocol
 
 from bee.code.declarations.nesting import TYPES
 from bee.code.graph import facts
-from bee.code.graph.facts import Binding, Scope
-from bee.code.graph.project import Entity, File
-from bee.code.graph.resolution.modules import Module
+from bee.code.graph.facts import Binding, Expression, Scope
+from bee.code.graph.project import Entity, File, Project
+from bee.code.graph.resolution.modules import Module, Modules
 from bee.code.graph.resolution.values import Anonymous, Beyond, Outside, Value, Variable, module_value
-
-if TYPE_CHECKING:
-    from bee.code.graph.resolution.resolver import Resolver
-
 
 _MOST_BASES = 64
 
 
+class Meanings(Protocol):
+    """What is asked of the resolver, since a base type or an import is itself an expression."""
+
+    def once(self, key: Hashable, find: Callable[[], Iterable[Value]], cyclic: list[Value]) -> list[Value]: ...
+    def meaning(self, file: File, scope: int, position: int, expression: Expression) -> list[Value]: ...
+    def values(self, file: File, scope: int, position: int, expression: Expression) -> list[Value]: ...
+    def bound_to(self, file: File, bindings: list[Binding]) -> list[Value]: ...
+    def imported(self, file: File, binding: Binding) -> list[Value]: ...
+    def result_of(self, entity: Entity) -> list[Value]: ...
+
+
 class Members:
-    def __init__(self, resolver: "Resolver") -> None:
-        self._resolver, self._project, self._modules = resolver, resolver.project, resolver.modules
+    def __init__(self, project: Project, modules: Modules, resolver: Meanings) -> None:
+        self._project, self._modules, self._resolver = project, modules, resolver
 
     def of(self, user: File, owner: Value, name: str) -> list[Value]:
         """What `owner.name` means in the file `user`."""

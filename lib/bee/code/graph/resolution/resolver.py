@@ -36,7 +36,7 @@ class Resolver:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.modules = Modules(project)
-        self.members = Members(self)
+        self.members = Members(project, self.modules, self)
         self._known: dict[Hashable, list[Value]] = {}
         self._depth = 0
         # Kept for `matching`.
