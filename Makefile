@@ -55,6 +55,7 @@ lint: $(VENV)/.dev
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy --strict lib
+	$(VENV)/bin/lint-imports --no-cache --no-logo
 
 generate: $(VENV)/.dev
 	$(VENV)/bin/python -m bee.cli.generate

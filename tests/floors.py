@@ -12,4 +12,5 @@ for requirement in project["dependencies"] + [it for extra in extras.values() fo
     pinned, floors = re.subn(r"^([\w-]+)>=", r"\1==", requirement)
     assert floors, f"{requirement} declares no floor"
     print(pinned)
-print(*(it for it in tools if not it.startswith((project["name"], "mypy", "ruff", "types-"))), sep="\n")
+linters = ("import-linter", "mypy", "ruff", "types-")
+print(*(it for it in tools if not it.startswith((project["name"], *linters))), sep="\n")

@@ -182,7 +182,7 @@ def test_a_change_by_another_program_is_a_conflict():
         plan.target(write("f", "a\n")).after = b"ours\n"
         write("f", "theirs\n")
 
-    _, summary = render(carry_out(Context(), WriteSummary(), steps, confine=False, hashes={}, output=None))
+    _, summary = render(carry_out(Context(), WriteSummary(), steps, confine=False, hashes={}))
     assert (summary.issues[0].code, tree()) == ("conflict", {"f": b"theirs\n"})
 
 

@@ -9,14 +9,14 @@ from typing import Any
 from bee.agent.proposal import check_patch
 from bee.agent.records import Candidate, WorkerCounts, WorkerSummary
 from bee.agent.runtime import Runtime, RuntimeArguments, RuntimeResult
-from bee.budget.output import Output, render
+from bee.budget.output import render
 from bee.context.counters import APPROXIMATE, counter_for
 from bee.state.config import Config, Profile
 from bee.stream.context import Context
 from bee.stream.entries import Entry, Item
 from bee.stream.problems import FINDINGS, BeeError, UsageError
 from bee.stream.reading import StreamReader
-from bee.stream.summary import Summary
+from bee.stream.summary import Rehearsal, Summary, no_rehearsal
 
 _ON_PATCHES = (
     " Propose a change as one patch between `*** Begin Patch` and `*** End Patch`, or as a unified diff."
@@ -27,7 +27,7 @@ _SPARE_UNITS = 200
 
 
 def work(
-    context: Context, task: str, profile_name: str, *, output: Output | None = None, **settings: Any
+    context: Context, task: str, profile_name: str, *, rehearse: Rehearsal = no_rehearsal, **settings: Any
 ) -> Iterator[Item]:
     """The summaries of the pack on standard input, a Candidate, and a WorkerSummary.
 
@@ -42,8 +42,7 @@ def work(
     pack = yield from _read_pack(context)
     if context.exit_code > FINDINGS and not context.partial:
         raise BeeError("incomplete-input", "the input is incomplete, so nothing was sent; --partial sends it as it is")
-    if output:
-        output.require_room_for(WorkerSummary(method=counter.method), _SPARE_UNITS)
+    rehearse(WorkerSummary(method=counter.method), _SPARE_UNITS)
     summary = WorkerSummary(method=counter.method)
     with context.tolerating_faults():
         prompt = f"{task}\n\nInput:\n{pack}" if pack else task

@@ -27,7 +27,9 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
         return compare_runs(run.context, options.runs, fail_on=fail_on, same_code=options.same_code, save=save)
     if len(options.runs) > 1 or options.same_code:
         raise UsageError("--last takes only the new run, and finds out itself whether the code is the same")
-    return compare_with_last(run.context, options.last, *options.runs, fail_on=fail_on, save=save, output=run.output)
+    return compare_with_last(
+        run.context, options.last, *options.runs, fail_on=fail_on, save=save, rehearse=run.output.require_room_for
+    )
 
 
 COMMAND = Command(

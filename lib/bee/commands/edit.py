@@ -48,7 +48,7 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
         dry_run=options.dry_run,
         if_sha256=options.if_sha256,
         confine=options.confine,
-        output=run.output,
+        rehearse=run.output.require_room_for,
     )
 
 

@@ -35,7 +35,7 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
         shell=options.shell,
         login=options.login,
         confine=options.confine,
-        output=run.output,
+        rehearse=run.output.require_room_for,
         caller=run.caller,
     )
 

@@ -6,8 +6,8 @@ from bee.cli.definition import Action, Command, Run, Spelling
 from bee.cli.flags import argument, option, switch
 from bee.cli.options import NO_BUDGET, Options
 from bee.cli.values import whole_number
-from bee.code.layouts import GraphLayout
 from bee.code.records import GraphSummary
+from bee.commands._layouts import GraphLayout
 from bee.stream.entries import Item
 from bee.stream.problems import UsageError
 

@@ -6,6 +6,7 @@ from bee.cli.flags import argument, option
 from bee.cli.options import Options
 from bee.overview.records import MapSummary
 from bee.stream.entries import Item
+from bee.stream.forms import Room
 
 
 class _Options(Options):
@@ -20,7 +21,7 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
     follow = not (options.chain or run.context.stdin_is_device())
     paths = [it for it in options.paths if it != "-"]
     return map_repository(
-        run.context, paths, focus=options.focus or (), follow=follow, budget=output.bounds.budget, form=output.form
+        run.context, paths, focus=options.focus or (), follow=follow, room=Room(output.form, output.bounds.budget)
     )
 
 

@@ -4,10 +4,10 @@ from bee.cli.definition import SPELLED_BUDGETS, Command, Run, Spelling
 from bee.cli.flags import argument, option, switch
 from bee.cli.options import Options
 from bee.cli.values import one_of
-from bee.code.layouts import outline_layout
 from bee.code.outline import outline
 from bee.code.records import OutlineSummary
 from bee.code.sources.languages import LANGUAGES
+from bee.commands._layouts import outline_layout
 from bee.stream.entries import Item
 
 

@@ -26,7 +26,7 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
         force=options.force,
         if_sha256={path: digits for path, _, digits in (value.rpartition("=") for value in options.if_sha256)},
         confine=options.confine,
-        output=run.output,
+        rehearse=run.output.require_room_for,
     )
 
 

@@ -1,12 +1,15 @@
 from collections.abc import Iterator
 
+from bee.budget.output import Output
 from bee.cli.definition import Command, Run
 from bee.cli.flags import argument, option
 from bee.cli.options import Options
 from bee.cli.values import line_range, whole_number
 from bee.commands._workspace import CONFINE
 from bee.stream.entries import Item
-from bee.workspace.reading import read_files
+from bee.stream.forms import Room
+from bee.stream.problems import UsageError
+from bee.workspace.reading import parts_named, read_file, read_files
 from bee.workspace.records import ReadSummary
 
 
@@ -18,11 +21,23 @@ class _Options(Options):
 
 
 def _run(run: Run, options: _Options) -> Iterator[Item]:
+    parts = parts_named(run.context, options.path, options.range)
+    if len(parts) > 1 and options.column > 1:
+        raise UsageError("--column is for one file")
+    if len(parts) > 1:
+        return read_files(run.context, parts, confine=options.confine)
     # Behind another stream, the room is not this command's to divide into pages.
-    output = None if options.chain else run.output
-    return read_files(
-        run.context, options.path, lines=options.range, column=options.column, confine=options.confine, output=output
-    )
+    room = Room() if options.chain else _one_page(run.output)
+    path, lines = parts[0]
+    return read_file(run.context, path, lines=lines, column=options.column, confine=options.confine, room=room)
+
+
+def _one_page(output: Output) -> Room:
+    """Under a budget only the first page is printed: a file is of little use with holes in it."""
+    bounds = output.bounds
+    if bounds.budget:
+        bounds.limit, output.paging = 0 if bounds.limit == 0 else 1, True
+    return Room(output.form, bounds.budget, bounds.limit)
 
 
 COMMAND = Command(

@@ -38,7 +38,7 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
         yield_time_ms=options.yield_time_ms,
         wait_for=options.wait_for,
         wait_timeout_ms=options.wait_timeout_ms,
-        output=run.output,
+        rehearse=run.output.require_room_for,
         caller=run.caller,
     )
 

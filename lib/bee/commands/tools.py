@@ -32,7 +32,7 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
     manager.register_builtin_tools()
     if options.list:
         return list_tools(run.context, manager)
-    return answer_calls(run.context, manager, output=run.output, flush=run.flush)
+    return answer_calls(run.context, manager, rehearse=run.output.require_room_for, flush=run.flush)
 
 
 COMMAND = Command(

@@ -34,7 +34,7 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
         run.context,
         options.task,
         options.profile,
-        output=run.output,
+        rehearse=run.output.require_room_for,
         tool_names=names_in(options.tools),
         approve=None if options.approve is None else approver(options.approve),
         confine=not options.no_confine,

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import UNSET
 
-from bee.budget.output import Output
 from bee.comparison.difference import Difference
 from bee.comparison.flakiness import Outcomes, flaky_tests
 from bee.comparison.reading import read_run
@@ -16,7 +15,7 @@ from bee.results.report import WatchedTests
 from bee.stream.context import STDIN_NAMES, Context
 from bee.stream.entries import Item, parse_entry
 from bee.stream.problems import FINDINGS, UsageError
-from bee.stream.summary import Summary
+from bee.stream.summary import Rehearsal, Summary, no_rehearsal
 from bee.stream.units import counted
 
 _EVERY_TEST = WatchedTests(None)
@@ -52,7 +51,7 @@ def compare_with_last(
     *,
     fail_on: FailOn = "any",
     save: bool = True,
-    output: Output | None = None,
+    rehearse: Rehearsal = no_rehearsal,
 ) -> Iterator[Item]:
     """The run against what is known under that name, which it then adds to, unless it is incomplete."""
     from bee.comparison import history
@@ -73,9 +72,8 @@ def compare_with_last(
     if context.issue_count > issues_before:
         context.warn("not-kept", "an incomplete run is not kept")
     else:
-        if output:
-            # Kept and not shown, its failures would be known before anyone has seen them.
-            output.require_room_for(context.close(comparison.summary, findings=comparison.fails))
+        # Kept and not shown, its failures would be known before anyone has seen them.
+        rehearse(context.close(comparison.summary, findings=comparison.fails))
         with context.tolerating_faults():
             history.keep(context.root, name, comparison.difference.next_baseline(), outcomes)
     yield from context.finish(comparison.summary, findings=comparison.fails)

@@ -1,4 +1,4 @@
-"""A repository in one budget."""
+"""A repository in the room that there is."""
 
 import copy
 import os
@@ -18,7 +18,7 @@ from bee.overview.records import Folder, MappedFile, MapSummary
 from bee.state.cuts import ID_LENGTH
 from bee.stream.context import Context
 from bee.stream.entries import Entry, Item, entry_of, revised
-from bee.stream.forms import Form
+from bee.stream.forms import Form, Room
 from bee.stream.problems import BeeError
 from bee.stream.reading import StreamReader
 from bee.stream.summary import Receipt, Summary
@@ -39,14 +39,13 @@ def map_repository(
     *,
     focus: Sequence[str] = (),
     follow: bool = False,
-    budget: int | None = None,
-    form: Form | None = None,
+    room: Room,
 ) -> Iterator[Item]:
-    """Folders, then files with their names. What would not fit the `budget` in this `form` is minor.
+    """Folders, then files with their names. What would not fit the `room` is minor.
 
     With `follow`, the stream on standard input is passed on, and its places are in focus too.
     """
-    upstream, form = _Upstream(), form or Form()
+    upstream, form = _Upstream(), room.form
     if follow:
         yield from upstream.follow(context, form)
     places = _existing(context, paths or [context.root])
@@ -67,11 +66,11 @@ def map_repository(
     summary = MapSummary()
     summary.counts.files, summary.counts.unsupported = len(parsed), len(set(files) - parsed)
     page = _Page(ranked, prefix, context.close(summary))
-    if budget is None:
+    if room.units is None:
         yield from page.whole(folders_by_size(files))
     else:
-        room = budget - upstream.summaries - min(upstream.records, int(budget * _FINDINGS_SHARE))
-        yield from page.fitted(folders_by_size(files), form, room)
+        left = room.units - upstream.summaries - min(upstream.records, int(room.units * _FINDINGS_SHARE))
+        yield from page.fitted(folders_by_size(files), form, left)
     yield from context.finish(summary)
 
 

@@ -23,7 +23,7 @@ from bee.store.instructions import (
 )
 from bee.store.interface import Store, Swap, attempts
 from bee.store.items import StoredItem
-from bee.store.manage import MANY, Rehearse, no_rehearsal, summary_of
+from bee.store.manage import MANY, summary_of
 from bee.store.opening import open_store
 from bee.store.records import Backend, Change, DeliveryRecord, StoreCounts
 from bee.store.scope import from_project
@@ -32,6 +32,7 @@ from bee.stream.context import STDIN_NAMES, Context
 from bee.stream.entries import Item
 from bee.stream.inputs import Input
 from bee.stream.problems import BeeError, UsageError, unreadable
+from bee.stream.summary import Rehearsal, no_rehearsal
 
 ImportFormat = InstructionFormat | Literal["export"]
 
@@ -193,7 +194,7 @@ def import_items(
     *,
     file_format: ImportFormat | None = None,
     backend: Backend | None = None,
-    rehearse: Rehearse = no_rehearsal,
+    rehearse: Rehearsal = no_rehearsal,
 ) -> Iterator[Item]:
     """A record without text for each item, once all are stored. No paths means standard input."""
     with open_store(context, backend) as opened:

@@ -1,6 +1,6 @@
 """Setting a store up, and reading and changing its items one by one."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec import UNSET
@@ -15,14 +15,10 @@ from bee.store.scope import scope_of
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.problems import BeeError, UsageError
+from bee.stream.summary import Rehearsal, no_rehearsal
 
 # Is shown the longest summary that a change can end in, before the change is made. It may raise.
-Rehearse = Callable[[StoreSummary], object]
 MANY = 9_999_999
-
-
-def no_rehearsal(summary: StoreSummary) -> None:
-    pass
 
 
 def summary_of(action: StoreAction, store: Store, counts: StoreCounts) -> StoreSummary:
@@ -43,7 +39,7 @@ def _checked_ids(ids: Iterable[str]) -> list[str]:
 
 
 def init_store(
-    context: Context, *, project: str | None = None, backend: Backend | None = None, rehearse: Rehearse = no_rehearsal
+    context: Context, *, project: str | None = None, backend: Backend | None = None, rehearse: Rehearsal = no_rehearsal
 ) -> Iterator[Item]:
     """Create the store, or leave the one that exists as it is."""
     project = project_to_create(context, backend, project)
@@ -65,7 +61,7 @@ def add_item(
     priority: int = 0,
     enabled: bool = True,
     backend: Backend | None = None,
-    rehearse: Rehearse = no_rehearsal,
+    rehearse: Rehearsal = no_rehearsal,
 ) -> Iterator[Item]:
     """Adding the very same item again changes nothing, so a call can be retried."""
     named = "unnamed" if item_id is None else item_id
@@ -102,7 +98,7 @@ def update_item(
     priority: int | None = None,
     enabled: bool | None = None,
     backend: Backend | None = None,
-    rehearse: Rehearse = no_rehearsal,
+    rehearse: Rehearsal = no_rehearsal,
 ) -> Iterator[Item]:
     """Change the fields that are given. Two updates of different fields at once both hold."""
     given = {"kind": kind, "text": text, "globs": globs, "tags": tags, "priority": priority, "enabled": enabled}
@@ -124,7 +120,7 @@ def update_item(
 
 
 def remove_items(
-    context: Context, ids: Sequence[str], *, backend: Backend | None = None, rehearse: Rehearse = no_rehearsal
+    context: Context, ids: Sequence[str], *, backend: Backend | None = None, rehearse: Rehearsal = no_rehearsal
 ) -> Iterator[Item]:
     """Each removed item is given whole, so that a slip can be undone."""
     with open_store(context, backend) as opened:

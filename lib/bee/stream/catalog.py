@@ -28,11 +28,13 @@ def _descendants(base: type[T]) -> Iterator[type[T]]:
 
 
 def _find(base: type[T], matches: Callable[[type[T]], bool]) -> type[T] | None:
+    """Another program's class stands only for a name that none of Bee's has."""
     for module in (__name__, *_subject_modules()):
         importlib.import_module(module)
-        if found := next(filter(matches, _descendants(base)), None):
+        own = (it for it in _descendants(base) if it.__module__.startswith("bee."))
+        if found := next(filter(matches, own), None):
             return found
-    return None
+    return next(filter(matches, _descendants(base)), None)
 
 
 def tag_of(record_class: type[Record]) -> str:

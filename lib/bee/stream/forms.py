@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
+from msgspec import Struct
+
 from bee.stream.entries import Entry, encode
 from bee.stream.problems import FINDINGS
 from bee.stream.records import Fields, Level, Record
@@ -56,6 +58,14 @@ class Form:
 
     def measure(self, entries: Iterable[Entry]) -> int:
         return self.size(b"".join(self.render(entries)).decode())
+
+
+class Room(Struct, frozen=True):
+    """What records will be printed in, for a subject that shapes them to fill it, as the pages of a file do."""
+
+    form: Form = Form()
+    units: int | None = None
+    records: int | None = None
 
 
 class DocumentForm(Form):

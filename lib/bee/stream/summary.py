@@ -1,6 +1,6 @@
 """The line that closes every stream."""
 
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Protocol
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
@@ -87,6 +87,19 @@ class Summary(Struct, tag="summary", tag_field="type", rename="camel"):
     def has_succeeded(self) -> bool | None:
         """Whether the program that wrote the stream's text did. A filter's exit 0 does not tell."""
         return False if self.worst_exit_code() else None if self.command in ("bee-truncate", "bee-show") else True
+
+
+class Rehearsal(Protocol):
+    """Raises if a summary, and `spare` units more, could not be printed.
+
+    A subject calls it before it changes anything, so that no change is made that cannot be told.
+    """
+
+    def __call__(self, summary: Summary, spare: int = 0, /) -> object: ...
+
+
+def no_rehearsal(summary: Summary, spare: int = 0, /) -> None:
+    pass
 
 
 class FilterCounts(Struct, rename="camel"):

@@ -8,14 +8,13 @@ import subprocess
 from collections.abc import Callable, Iterator
 from typing import BinaryIO, cast
 
-from bee.budget.output import Output
 from bee.stream import signals
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.forms import inert
 from bee.stream.inputs import Input
-from bee.stream.problems import BeeError, Issue, UsageError
-from bee.stream.summary import ExitCode
+from bee.stream.problems import BeeError, UsageError
+from bee.stream.summary import ExitCode, Rehearsal, no_rehearsal
 from bee.tools.manager import Approve, ToolCall, ToolManager, ToolResult
 from bee.tools.records import CallCounts, ToolAnswer, ToolDefinition, ToolsSummary
 from bee.workspace.running.commands import RUNNING
@@ -42,14 +41,16 @@ class _AsItComes:
 
 
 def answer_calls(
-    context: Context, manager: ToolManager, *, output: Output | None = None, flush: Callable[[], object] = lambda: None
+    context: Context,
+    manager: ToolManager,
+    *,
+    rehearse: Rehearsal = no_rehearsal,
+    flush: Callable[[], object] = lambda: None,
 ) -> Iterator[Item]:
     """A result for each call on standard input. The manager is closed at the end."""
     summary = ToolsSummary(counts=CallCounts(len(manager.definitions())))
     source = Input(_AsItComes(context.take_stdin()), "-", context.encoding, context.max_bytes)
-    if output:
-        issues = [Issue("call-failed", "m" * 100)]
-        output.require_room_for(ToolsSummary(issues=issues, counts=CallCounts(99, 999, 999), raw_sha256="0" * 64))
+    rehearse(ToolsSummary.at_its_longest())
     findings, number = False, 0
     with asyncio.Runner() as runner:
         try:

@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from bee.stream.problems import Issue
 from bee.stream.records import Count, Level, Record
 from bee.stream.summary import ExitCode, Summary
 from bee.stream.units import counted
@@ -64,3 +65,7 @@ class ToolsSummary(Summary):
     def describe(self) -> str:
         counts = self.counts
         return f"{counted(counts.tools, 'tool')}, {counted(counts.calls, 'call')}, {counted(counts.errors, 'error')}"
+
+    @classmethod
+    def at_its_longest(cls) -> "ToolsSummary":
+        return cls(issues=[Issue("call-failed", "m" * 100)], counts=CallCounts(99, 999, 999), raw_sha256="0" * 64)

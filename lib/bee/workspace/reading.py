@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
-from bee.budget.output import Output
 from bee.stream.context import Context
 from bee.stream.entries import Item, entry_of
+from bee.stream.forms import Room
 from bee.stream.inputs import Input
 from bee.stream.problems import BudgetTooSmall, Issue, UsageError
 from bee.stream.records import USEFUL_START, Source
@@ -19,28 +19,22 @@ _RECORD_CHARACTERS = 1 << 18
 _TO_THE_END = 2**62
 # A place as Bee prints it, or as a compiler does, with a column.
 PLACE = r"(?s)(.+?):(\d{1,18})(?:(-)(\d{0,18})|:\d+)?:?"
+_UNBOUNDED = Room()
+
+# A path, and its first and last line unless all are meant.
+FilePart = tuple[str, tuple[int, int] | None]
 
 
-def read_files(
-    context: Context,
-    places: Sequence[str],
-    *,
-    lines: tuple[int, int] | None = None,
-    column: int = 1,
-    confine: bool = False,
-    output: Output | None = None,
-) -> Iterator[Item]:
-    """Each is a path, or a path with its lines. Only a lone one comes in pages; several share the budget."""
-    wanted = list(dict.fromkeys(_path_and_lines(context, place, lines) for place in places))
-    if len(wanted) == 1:
-        yield from read_file(context, wanted[0][0], lines=wanted[0][1], column=column, confine=confine, output=output)
-        return
-    if column > 1:
-        raise UsageError("--column is for one file")
+def parts_named(context: Context, places: Sequence[str], lines: tuple[int, int] | None) -> list[FilePart]:
+    """Each place is a path, or a path with its own lines."""
+    return list(dict.fromkeys(_path_and_lines(context, place, lines) for place in places))
+
+
+def read_files(context: Context, parts: Sequence[FilePart], *, confine: bool = False) -> Iterator[Item]:
     sizes: dict[str, ReadCounts] = {}
-    for path, own_lines in wanted:
+    for path, own_lines in parts:
         with context.tolerating_faults():
-            yield from _lines_of(context, path, own_lines, 1, confine, None, read := ReadSummary())
+            yield from _lines_of(context, path, own_lines, 1, confine, _UNBOUNDED, read := ReadSummary())
             if read.counts.lines is not None:
                 sizes[context.inputs[-1].path] = read.counts
     context.inputs = list({it.path: it for it in context.inputs}.values())
@@ -50,7 +44,7 @@ def read_files(
     yield from context.finish(ReadSummary(counts=totals))
 
 
-def _path_and_lines(context: Context, place: str, lines: tuple[int, int] | None) -> tuple[str, tuple[int, int] | None]:
+def _path_and_lines(context: Context, place: str, lines: tuple[int, int] | None) -> FilePart:
     found = re.fullmatch(PLACE, place)
     if found is None or os.path.lexists(locate(context, place)):
         return place, lines
@@ -70,15 +64,14 @@ def read_file(
     lines: tuple[int, int] | None = None,
     column: int = 1,
     confine: bool = False,
-    output: Output | None = None,
+    room: Room = _UNBOUNDED,
 ) -> Iterator[Item]:
     """The `lines` of a file, the first of them from `column` on.
 
-    If the `output` that will print them has a budget, each record is a page that fills it, and only
-    the first is printed: a file is of little use with holes in it.
+    Each record is a page that fills the `room`. The summary's `next` is where the first starts that it does not take.
     """
     summary = ReadSummary()
-    yield from _lines_of(context, path, lines, column, confine, output, summary)
+    yield from _lines_of(context, path, lines, column, confine, room, summary)
     yield context.close(summary)
 
 
@@ -88,7 +81,7 @@ def _lines_of(
     lines: tuple[int, int] | None,
     column: int,
     confine: bool,
-    output: Output | None,
+    room: Room,
     summary: ReadSummary,
 ) -> Iterator[Source]:
     absolute = locate(context, path, confine)
@@ -99,7 +92,7 @@ def _lines_of(
         if "\0" in start or start.startswith("%PDF-"):
             raise binary_file(source.path)
         selection = _Selection(context, source, first, last, column)
-        pages = _Pages(context, source, Place(first, column if column > 1 else None), output)
+        pages = _Pages(context, source, Place(first, column if column > 1 else None), room)
         with context.tolerating_faults():
             yield from pages.of(selection.texts())
             summary.counts = ReadCounts(selection.line_count, source.size)
@@ -144,15 +137,11 @@ def _after(text: str, line_ends: int) -> int:
 class _Pages:
     """Divides text into records, and notes in `next` where the first that will not be printed starts."""
 
-    def __init__(self, context: Context, source: Input, start: Place, output: Output | None) -> None:
+    def __init__(self, context: Context, source: Input, start: Place, room: Room) -> None:
         self.next: Place | None = None
-        self._context, self._source, self._place, self._output = context, source, start, output
-        self._budget = output.bounds.budget if output else None
-        self._size = min(self._budget or _RECORD_CHARACTERS, _RECORD_CHARACTERS)
-        if output and self._budget:
-            output.bounds.limit = 0 if output.bounds.limit == 0 else 1
-            output.paging = True
-        self._left = output.bounds.limit if output else None
+        self._context, self._source, self._place, self._room = context, source, start, room
+        self._size = min(room.units or _RECORD_CHARACTERS, _RECORD_CHARACTERS)
+        self._left = room.records
 
     def of(self, texts: Iterator[str]) -> Iterator[Source]:
         pending, start = "", 0
@@ -178,16 +167,17 @@ class _Pages:
 
     def _fitting(self, text: str) -> Source:
         page = self._page(text, self._size)
-        if self._output is None or self._budget is None:
+        form, units = self._room.form, self._room.units
+        if units is None:
             return page
         closing = entry_of(self._longest_summary())
-        frame = self._output.form.measure([entry_of(self._page("", 0)), closing])
-        while (needed := self._output.form.measure([entry_of(page), closing])) > self._budget:
+        frame = form.measure([entry_of(self._page("", 0)), closing])
+        while (needed := form.measure([entry_of(page), closing])) > units:
             if len(page.text) <= USEFUL_START:
                 if self._left == 1:
                     raise BudgetTooSmall(needed + len(str(needed)))
                 break
-            share = (self._budget - frame) / (needed - frame)
+            share = (units - frame) / (needed - frame)
             page = self._page(text, max(min(int(len(page.text) * share), len(page.text) - 1), USEFUL_START))
         return page
 
@@ -204,5 +194,5 @@ class _Pages:
         if not (summary.issues or self._source.exhausted):
             # The rest of the file may yet turn out to be undecodable, or to be changing.
             summary.status, summary.issues = "incomplete", [Issue("undecodable", "m" * 70, self._source.path)]
-        summary.output = Receipt(self._budget, 1, 99999, {"source": 99999}, 0, "0" * 12)
+        summary.output = Receipt(self._room.units, 1, 99999, {"source": 99999}, 0, "0" * 12)
         return summary

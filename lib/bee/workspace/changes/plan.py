@@ -7,12 +7,12 @@ import stat
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 
-from bee.budget.output import Output
 from bee.stream import signals
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.problems import BeeError, UsageError, unreadable
 from bee.stream.records import Source
+from bee.stream.summary import Rehearsal, no_rehearsal
 from bee.workspace.changes import limits
 from bee.workspace.changes.commit import Target, commit
 from bee.workspace.changes.difference import change_of
@@ -166,19 +166,14 @@ def carry_out(
     *,
     confine: bool,
     hashes: Mapping[str, str],
-    output: Output | None,
+    rehearse: Rehearsal = no_rehearsal,
 ) -> Iterator[Item]:
     """Plan the steps and, unless one fails or this is a dry run, make the changes."""
-
-    def require_room(spare: int = 0) -> None:
-        if output:
-            output.require_room_for(context.close(summary), spare)
-
     records: list[Change] | list[Source] = []
     try:
         with ExitStack() as stack:
             journals = None if summary.dry_run else stack.enter_context(one_writer())
-            recovery = Recovery(context, journals, lambda: require_room(_RECOVERY_UNITS))
+            recovery = Recovery(context, journals, lambda: rehearse(context.close(summary), _RECOVERY_UNITS))
             recovery.settle(context.root)
             plan = ChangePlan(context, confine, recovery)
             plan.require_hashes({path: digits for path, digits in hashes.items() if path})
@@ -192,7 +187,7 @@ def carry_out(
             plan.require_writable()
             changes = plan.changes()
             _count(summary.counts, changes)
-            require_room()
+            rehearse(context.close(summary))
             if not summary.dry_run:
                 stack.enter_context(signals.held(until_printed=True))
                 commit([target for target in plan.targets.values() if target.changes], context.root, journals)

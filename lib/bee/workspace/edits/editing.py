@@ -9,10 +9,10 @@ from itertools import accumulate, islice
 
 from msgspec import Struct
 
-from bee.budget.output import Output
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.problems import BeeError, UsageError
+from bee.stream.summary import Rehearsal, no_rehearsal
 from bee.stream.units import counted, split_lines
 from bee.workspace.changes import limits
 from bee.workspace.changes.commit import Target
@@ -55,7 +55,7 @@ def edit_file(
     dry_run: bool = False,
     if_sha256: str | None = None,
     confine: bool = False,
-    output: Output | None = None,
+    rehearse: Rehearsal = no_rehearsal,
 ) -> Iterator[Item]:
     """Replace `old_text`, literally. If that is empty, create the file. Of several files, all change or none."""
     paths = [path] if isinstance(path, str) else path
@@ -79,7 +79,7 @@ def edit_file(
                 append(plan, it, new_text)
 
     hashes = {} if if_sha256 is None else {paths[0]: if_sha256}
-    return carry_out(context, summary, edit, confine=confine, hashes=hashes, output=output)
+    return carry_out(context, summary, edit, confine=confine, hashes=hashes, rehearse=rehearse)
 
 
 def append(plan: ChangePlan, path: str, new_text: str) -> None:

@@ -3,10 +3,10 @@
 import codecs
 from collections.abc import Iterator
 
-from bee.budget.output import Output
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.problems import BeeError
+from bee.stream.summary import Rehearsal, no_rehearsal
 from bee.workspace.changes.commit import Target
 from bee.workspace.changes.plan import ChangePlan, carry_out
 from bee.workspace.changes.textfile import TextFile, uniform_end, with_ends
@@ -21,7 +21,7 @@ def write_file(
     exact: bool = False,
     if_sha256: str | None = None,
     confine: bool = False,
-    output: Output | None = None,
+    rehearse: Rehearsal = no_rehearsal,
 ) -> Iterator[Item]:
     """Create or replace a file. Unless `exact`, one that exists keeps its BOM, encoding and line ends.
 
@@ -36,7 +36,7 @@ def write_file(
         target.after = _as_given(target, content) if exact else restyled(plan, target, content)
 
     hashes = {} if if_sha256 is None else {path: if_sha256}
-    return carry_out(context, WriteSummary(), write, confine=confine, hashes=hashes, output=output)
+    return carry_out(context, WriteSummary(), write, confine=confine, hashes=hashes, rehearse=rehearse)
 
 
 def _as_given(target: Target, content: str | bytes) -> bytes:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from bee.budget.output import Output
 from bee.stream.context import Context
 from bee.stream.entries import Item
 from bee.stream.problems import BeeError
+from bee.stream.summary import Rehearsal, no_rehearsal
 from bee.workspace.changes.limits import require_patch_size
 from bee.workspace.changes.plan import ChangePlan, carry_out
 from bee.workspace.changes.textfile import without_end
@@ -28,7 +28,7 @@ def apply_patch(
     force: bool = False,
     if_sha256: Mapping[str, str] | None = None,
     confine: bool = False,
-    output: Output | None = None,
+    rehearse: Rehearsal = no_rehearsal,
 ) -> Iterator[Item]:
     """Apply a `*** Begin Patch`, a unified diff or JSON edits, the last as text or as a list.
 
@@ -43,7 +43,7 @@ def apply_patch(
             raise malformed("the patch changes no file")
         take_all(plan, groups, force)
 
-    return carry_out(context, summary, apply, confine=confine, hashes=if_sha256 or {}, output=output)
+    return carry_out(context, summary, apply, confine=confine, hashes=if_sha256 or {}, rehearse=rehearse)
 
 
 def _parse(plan: ChangePlan, patch: str | Sequence[Mapping[str, Any]]) -> tuple[list[list[Step]], bool]:

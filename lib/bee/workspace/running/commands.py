@@ -9,17 +9,16 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from bee.budget.output import Output
 from bee.stream import signals
 from bee.stream.context import Context
 from bee.stream.entries import Item
-from bee.stream.problems import BeeError, Issue, UsageError
+from bee.stream.problems import BeeError, UsageError
+from bee.stream.summary import Rehearsal, no_rehearsal
 from bee.workspace.paths import locate_folder
 from bee.workspace.running.records import (
     CommandSession,
     CommandSummary,
     ExecSummary,
-    OutputCounts,
     SessionsSummary,
     StdinSummary,
 )
@@ -58,15 +57,6 @@ def _signals_held() -> AbstractContextManager[None]:
     return signals.held(until_printed=True) if signals.is_listening() else nullcontext()
 
 
-def _require_room(context: Context, summary: CommandSummary, output: Output | None) -> None:
-    """For the longest summary that a command can end with: a session's id must not be lost."""
-    if output:
-        longest = context.close(type(summary)(counts=OutputCounts(10**9, 10**11), duration_ms=10**8))
-        longest.status, longest.exit_code, longest.running, longest.session_id = "incomplete", 5, True, "s" * 8
-        longest.issues.append(Issue("not-seen", "m" * 60))
-        output.require_room_for(longest)
-
-
 def _as_bytes(text: str, what: str) -> bytes:
     try:
         return os.fsencode(text)
@@ -95,7 +85,7 @@ def exec_command(
     shell: str | None = None,
     login: bool = False,
     confine: bool = False,
-    output: Output | None = None,
+    rehearse: Rehearsal = no_rehearsal,
     caller: Caller | None = None,
 ) -> Iterator[Item]:
     """Run a line in a shell, or a list of words as they are. A `timeout` of 0 is none.
@@ -109,7 +99,7 @@ def exec_command(
     words = _words(command, shell, login)
     folder = locate_folder(context, working_dir, confine)
     require_allowed(context, command)
-    _require_room(context, summary, output)
+    rehearse(context.close(ExecSummary()).at_its_longest())
     if yield_time_ms is None:
         with _signals_held():
             yield from _to_the_end(context, words, folder, timeout, summary, caller)
@@ -179,7 +169,7 @@ def write_stdin(
     yield_time_ms: int = DEFAULT_YIELD_MS,
     wait_for: str | None = None,
     wait_timeout_ms: int = DEFAULT_WAIT_MS,
-    output: Output | None = None,
+    rehearse: Rehearsal = no_rehearsal,
     caller: Caller | None = None,
 ) -> Iterator[Item]:
     """Send input to a session, if there is any, and give the output that is new."""
@@ -191,7 +181,7 @@ def write_stdin(
     caller, summary = caller or Caller(), StdinSummary()
     lookout = Lookout(wait_for) if wait_for else None
     require_input_allowed(context, chars)
-    _require_room(context, summary, output)
+    rehearse(context.close(StdinSummary()).at_its_longest())
     with _signals_held(), Sessions(context.root, caller.scope).open(session_id) as session:
         try:
             _send(context, session, chars, close_stdin, terminate)

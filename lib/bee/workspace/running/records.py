@@ -3,6 +3,7 @@
 import msgspec
 from msgspec import Struct
 
+from bee.stream.problems import Issue
 from bee.stream.records import Count, Record, Text
 from bee.stream.summary import Check, Summary
 from bee.stream.units import counted
@@ -55,6 +56,19 @@ class CommandSummary(Summary):
             return "timed out"
         code = self.producer_exit_code
         return "no exit code" if code is None else f"the command exited {code}{_SIGNALS.get(code, '')}"
+
+    def at_its_longest(self) -> "CommandSummary":
+        """As it could be once the command has run: a session's id must not be lost for want of room."""
+        return msgspec.structs.replace(
+            self,
+            status="incomplete",
+            exit_code=5,
+            issues=[*self.issues, Issue("not-seen", "m" * 60)],
+            counts=OutputCounts(10**9, 10**11),
+            running=True,
+            session_id="s" * 8,
+            duration_ms=10**8,
+        )
 
     def rows(self) -> list[Check]:
         return [Check("command", self.describe().removeprefix("the command "), self.producer_exit_code != 0)]
