@@ -1,4 +1,4 @@
-"""bee-estimate beside `wc -m`, and bee-audit beside itself on a tenth of the files."""
+"""bee-estimate beside `wc -m`, and pages for bee-audit."""
 
 import json
 import random
@@ -8,7 +8,7 @@ from harness import CHECKOUT, Row
 _OTHER_SCRIPTS = "Größe und Preis stehen im Warenkorb. Цена указана в копейках. 价格以分为单位，运费另计。🐝\n"
 
 
-def _write_mixed_text(path, size):
+def write_mixed_text(path, size):
     """Code, with a line in other scripts after every few lines."""
     code = "".join(file.read_text() for file in sorted((CHECKOUT / "examples" / "shop").rglob("*.py")))
     piece = (code + _OTHER_SCRIPTS * 4).encode()
@@ -18,9 +18,9 @@ def _write_mixed_text(path, size):
     return _OTHER_SCRIPTS.count("🐝") * 4 * (size // len(piece))
 
 
-def _estimate(bench):
+def rows(bench):
     megabytes = 200 * bench.scale
-    pairs = _write_mixed_text(bench.folder / "mixed.txt", megabytes * 10**6)
+    pairs = write_mixed_text(bench.folder / "mixed.txt", megabytes * 10**6)
     ours, theirs = ["bee-estimate", "mixed.txt"], ["env", "LC_ALL=C.UTF-8", "wc", "-m", "mixed.txt"]
     measured = json.loads(bench.output(ours).splitlines()[-1])["utf16Units"]
     assert measured == int(bench.output(theirs).split()[0]) + pairs
@@ -30,33 +30,21 @@ def _estimate(bench):
     (bench.folder / "mixed.txt").unlink()
 
 
-def _write_pages(folder, count, rules):
+def write_pages(folder, count, rules):
     """Pages of ten paragraphs, whose words are as unevenly common as a language's. Every tenth repeats a rule."""
     chance = random.Random(2)
     folder.mkdir()
     for number in range(count):
-        paragraphs = [_paragraph(chance) for _ in range(10)]
+        paragraphs = [paragraph(chance) for _ in range(10)]
         paragraphs += [rules[number // 10 % len(rules)]] * (number % 10 == 0)
         (folder / f"{number}.md").write_text(f"# Page {number}\n\n" + "\n\n".join(paragraphs) + "\n")
 
 
-def _paragraph(chance):
+def paragraph(chance):
     return " ".join(f"w{int(5000 ** chance.random())}x" for _ in range(40)) + "."
 
 
-def _audit(bench):
-    rules = [_paragraph(random.Random(seed)) for seed in range(100, 150)]
-    (bench.folder / "AGENTS.md").write_text("\n\n".join(rules))
-    few, many = 500 * bench.scale, 5000 * bench.scale
-    for count in (few, many):
-        _write_pages(bench.folder / f"docs{count}", count, rules)
-    for flags in ([], ["--near"]):
-        small, large = (["bee-audit", "AGENTS.md", "--against", f"docs{count}", *flags] for count in (few, many))
-        assert json.loads(bench.output(small).splitlines()[-1])["totalFindings"] == len(rules)
-        bee, tenth = bench.race(large, small)
-        yield Row(" ".join(["bee-audit", *flags]) + f", {many:,} files", bee, f"{few:,} files", tenth, 10)
-
-
-def rows(bench):
-    yield from _estimate(bench)
-    yield from _audit(bench)
+def write_rules(folder):
+    rules = [paragraph(random.Random(seed)) for seed in range(100, 150)]
+    (folder / "AGENTS.md").write_text("\n\n".join(rules))
+    return rules

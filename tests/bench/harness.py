@@ -17,7 +17,7 @@ import os, sys, time
 start = time.perf_counter()
 quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
 _, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
-print(time.perf_counter() - start, usage.ru_maxrss, os.waitstatus_to_exitcode(status))
+print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, os.waitstatus_to_exitcode(status))
 """
 
 
@@ -25,6 +25,7 @@ print(time.perf_counter() - start, usage.ru_maxrss, os.waitstatus_to_exitcode(st
 class Timing:
     seconds: float
     megabytes: float
+    cpu_seconds: float = 0
 
 
 @dataclass
@@ -67,10 +68,10 @@ class Bench:
 
     def once(self, command, exits=(0, 1)):
         """Time a list of words, or a line for /bin/sh."""
-        seconds, peak, code = self.output([sys.executable, "-S", "-c", _STOPWATCH, *_words(command)], (0,)).split()
+        seconds, cpu, peak, code = self.output([sys.executable, "-S", "-c", _STOPWATCH, *_words(command)], (0,)).split()
         if int(code) not in exits:
             raise RuntimeError(f"{command} exited {code}")
-        return Timing(float(seconds), int(peak) / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
+        return Timing(float(seconds), int(peak) / (1e6 if sys.platform == "darwin" else 1e6 / 1024), float(cpu))
 
     def race(self, *commands, runs=None):
         """Each command's best time and highest peak, over runs that take turns. A busy host only ever adds time."""
