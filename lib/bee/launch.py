@@ -3,6 +3,10 @@
 import gc
 import sys
 from collections.abc import Callable
+from importlib import import_module
+from types import ModuleType
+
+_SELDOM_USED = ("msgspec.inspect", "msgspec.toml", "msgspec.yaml", "platform", "textwrap")
 
 
 def __getattr__(name: str) -> Callable[[], int]:
@@ -31,9 +35,26 @@ def _launch(name: str) -> int:
     return run_as_process(command, sys.argv[1:])
 
 
+class _Postponed(ModuleType):
+    """Stands in for a module, and loads it when something in it is first used."""
+
+    def __getattr__(self, name: str) -> object:
+        if sys.modules.get(self.__name__) is self:
+            del sys.modules[self.__name__]
+        return getattr(import_module(self.__name__), name)
+
+
 def _import_msgspec_alone() -> None:
-    """It would take in typing_extensions, which it does not need, for another tenth of the start-up."""
-    if "typing_extensions" not in sys.modules:
-        sys.modules["typing_extensions"] = None  # type: ignore[assignment]
-        __import__("msgspec")
-        del sys.modules["typing_extensions"]
+    """Without the modules that it takes in and Bee does not need, which would add a quarter to a small run."""
+    stand_ins: dict[str, ModuleType | None] = {name: _Postponed(name) for name in _SELDOM_USED}
+    if sys.platform == "linux":
+        # All that uuid asks of it.
+        vars(stand_ins["platform"])["system"] = lambda: "Linux"
+    # msgspec does without it if it is missing.
+    stand_ins["typing_extensions"] = None
+    stand_ins = {name: it for name, it in stand_ins.items() if name not in sys.modules}
+    sys.modules.update(stand_ins)  # type: ignore[arg-type]
+    import_module("msgspec")
+    for name, stand_in in stand_ins.items():
+        if sys.modules[name] is stand_in:
+            del sys.modules[name]

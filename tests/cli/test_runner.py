@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 
 import pytest
 from msgspec import structs
@@ -45,3 +47,17 @@ def test_bee_debug_shows_the_traceback(monkeypatch):
 def test_output_that_cannot_be_written_is_not_success(redirection):
     result = shell(f"bee-truncate {write('a.log', 'text')} {redirection}")
     assert result.exit_code == 5 and "cannot write" in result.stderr
+
+
+def test_the_modules_that_a_launch_postpones_still_work():
+    program = """
+import sys
+from bee.launch import ls
+ls()
+assert not {"platform", "textwrap", "argparse", "msgspec.inspect"} & set(sys.modules)
+import msgspec, platform
+assert msgspec.json.schema(msgspec.defstruct("A", [], namespace={"__doc__": " x"}))["$defs"]["A"]["description"] == "x"
+assert msgspec.toml.decode("a = 1") == {"a": 1} and platform.python_version()
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
