@@ -2,6 +2,7 @@
 
 import pytest
 
+from logs import captured
 from reports import case, failure, junit
 from runs_to_compare import lcov, pytest_log, report, sarif
 from support import shell, write
@@ -101,3 +102,23 @@ def test_a_damaged_old_run_is_5_and_named(bee):
     write("cut.jsonl", bee("trx", "known.xml", "--limit", 1).raw)
     result = bee("compare", "cut.jsonl", "green.xml", "--fail-on", "new")
     assert (result.exit_code, result.summary["issues"][0]["path"]) == (5, "cut.jsonl")
+
+
+@pytest.mark.parametrize(
+    ("name", "has_stopped"),
+    [
+        ("pytest/fails-x", True),
+        ("cargo-test/fails-lib", True),
+        ("cargo-test/fails-no-fail-fast", False),
+        ("nextest/fails-fast", True),
+        ("nextest/fails-default", False),
+        ("jest/fails-bail", True),
+        ("jest/fails-skipped-file", False),
+        ("vitest/fails-bail", True),
+        ("ctest/fails-stop-on-failure", True),
+    ],
+)
+def test_a_known_failure_does_not_pass_if_the_runner_gave_up_at_it(bee, name, has_stopped):
+    write("run.log", captured(name))
+    result = bee("compare", "run.log", "run.log", "--fail-on", "new")
+    assert (result.exit_code, "stopped early" in str(result.summary)) == (has_stopped, has_stopped)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from logs import causes, leaders, read, totals
+from logs import captured, causes, leaders, read, totals
 from support import run
 
 ADDS = ("src/lib.rs:13", "assertion `left == right` failed")
@@ -72,3 +72,8 @@ def test_a_retry_that_passes_is_no_failure():
 def test_a_backtrace_has_neither_the_place_again_nor_the_harness():
     [test] = leaders(read("cargo-test/fails-backtrace"))
     assert [line.rpartition("src/")[2] for line in test["stack"].split("\n")] == ["lib.rs:8:47", "lib.rs:14:25"]
+
+
+def test_the_closing_list_of_failed_programs_is_no_further_failure():
+    log = captured("cargo-test/fails-no-fail-fast").replace(b"\nrunning 0 tests\n", b"\nrunning 0 tests" + b"\n" * 20)
+    assert [it["name"] for it in leaders(run("log", stdin=log))] == ["adds", "later"]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bee.console.evidence import telling_lines
 from bee.console.lines import Block, clean
-from bee.console.reader import Begun, Ended, Reader, Report, Told
+from bee.console.reader import Begun, Ended, Reader, Report, StoppedEarly, Told
 from bee.console.records import LogCounts
 from bee.files.spool import Spool
 from bee.findings.pipeline import RANK_OF_LEVEL, Findings, Rank
@@ -78,6 +78,8 @@ class Account:
             self.above_traces.update(number for number, _ in report.above.lines)
         if isinstance(report, Begun):
             self._begin(key, reader.name, report)
+        elif isinstance(report, StoppedEarly):
+            self.stopped_early = True
         elif isinstance(report, Ended):
             self._end(self._runs.pop(key, None), reader.name, report)
         elif self.keeps and self._is_outside_diff(report, type(reader), self.keeps):
@@ -129,7 +131,6 @@ class Account:
         if ended.has_tests:
             self._count(ended)
         self.has_verdict = True
-        self.stopped_early |= ended.stopped_early
         self.totals_lines = [*self.totals_lines, *(line for line in ended.block.lines if line[1].strip())][-_KEPT:]
         if run:
             self.run_spans.append(range(run.line, ended.block.last + 1))

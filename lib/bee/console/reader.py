@@ -55,10 +55,13 @@ class Ended(Struct):
     skipped: int | None
     ok: bool
     has_tests: bool = True
-    stopped_early: bool = False
 
 
-Report = Told | Begun | Ended
+class StoppedEarly(Struct):
+    pass
+
+
+Report = Told | Begun | Ended | StoppedEarly
 
 
 def rule(pattern: str) -> Callable[[H], H]:
@@ -118,7 +121,6 @@ class Reader:
         skipped: int | None = None,
         *,
         ok: bool = True,
-        stopped_early: bool = False,
         block: Block | None = None,
     ) -> None:
         """The run ends, with the runner's own figures or None. `ok` is false if it failed whatever they say.
@@ -128,9 +130,11 @@ class Reader:
         if passed is not None and passed < 0:
             # Reckoned from figures that contradict each other.
             passed, ok = None, False
-        self.reports.append(
-            Ended(block or self.lines.block(), passed, failed, skipped, ok and not failed, True, stopped_early)
-        )
+        self.reports.append(Ended(block or self.lines.block(), passed, failed, skipped, ok and not failed))
+
+    def stopped_early(self) -> None:
+        """The runner gave up at a failure, so tests that did not run may fail too."""
+        self.reports.append(StoppedEarly())
 
     def end(self, *, ok: bool) -> None:
         """A build ends. It has no figures, and leaves those of the test runs in it as they are."""

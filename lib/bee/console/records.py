@@ -91,7 +91,7 @@ class LogSummary(Summary):
     """Exit 0 says only that no failure was seen. `tools` names those whose output was recognised.
 
     `logRecall` is the id under which bee-recall has the whole log, if that came down a pipe and could be saved.
-    `stoppedEarly` is there if a runner says that it left tests out after a failure.
+    `stoppedEarly` is there if a runner gave up at a failure, and may have left tests out.
     """
 
     command: str = "bee-log"

@@ -26,10 +26,12 @@ class CargoTest(Reader):
         self._panics: dict[str, tuple[list[str], Block]] = {}
         # The failed tests that are not told yet.
         self._failed: dict[str, Block] = {}
+        # The failed programs after which cargo is not known to have gone on to the others.
+        self._stops = 0
 
     @rule(r"running \d+ tests?$")
     def start(self, _found: re.Match[str], _lines: Lines) -> None:
-        self.finish()
+        self._close()
         self._is_open = True
         self.begin()
 
@@ -123,12 +125,13 @@ class CargoTest(Reader):
 
     @rule(_RESULT)
     def result(self, found: re.Match[str], _lines: Lines) -> None:
-        self.finish()
+        self._close()
         self.totals(int(found["passed"]), int(found["failed"]), int(found["ignored"]), ok=found["word"] == "ok")
 
     # A program that dies leaves its line unfinished.
     @rule(r"(?:[.iF]*+|test \S++ \.\.\. )error: (?:test|bench) failed, to rerun pass ")
     def died(self, _found: re.Match[str], lines: Lines) -> bool | None:
+        self._stops += 1
         if not self._is_open:
             return NOT_MINE
         more = lines.take_while(r"Caused by:$|  \S|note: test exited abnormally", blanks=True)
@@ -139,11 +142,25 @@ class CargoTest(Reader):
             self._tell_test(name, [message], lines.block())
         else:
             self.run_error(Result(self.name, message=f"{message}; {lines.text.partition(', ')[2]}"))
-        self.finish()
+        self._close()
         self.totals(None, None, ok=False)
         return None
 
+    @rule(r"error: (?P<count>\d{1,9}) targets? failed:$")
+    def went_on(self, found: re.Match[str], lines: Lines) -> bool | None:
+        """Only --no-fail-fast ends with this list. It says nothing new, if each of its programs was seen to fail."""
+        unseen, self._stops = int(found["count"]) > self._stops, max(self._stops - int(found["count"]), 0)
+        if unseen:
+            return NOT_MINE
+        lines.take_while(r"    `")
+        return None
+
     def finish(self) -> None:
+        self._close()
+        if self._stops:
+            self.stopped_early()
+
+    def _close(self) -> None:
         for name, block in self._failed.items():
             self._tell_test(name, [], block)
         self._failed, self._panics, self._current, self._is_open = {}, {}, "", False

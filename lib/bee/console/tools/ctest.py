@@ -12,7 +12,7 @@ from bee.console.tools._native import crashes_in
 from bee.findings.result import Result
 
 _START = r" +Start +(?P<number>\d+): "
-_RESULT = r" *(?:\d+/\d+ +)?(?:Test|MemCheck) +#(?P<number>\d+): (?P<rest>.*(?:   Passed|\*\*\*).*)"
+_RESULT = r" *(?:\d+/(?P<planned>\d{1,9}) +)?(?:Test|MemCheck) +#(?P<number>\d+): (?P<rest>.*(?:   Passed|\*\*\*).*)"
 _TOTALS = r"\d+% tests passed(?:, (?P<failed>\d{1,9}) tests? failed)? out of (?P<all>\d{1,9})$"
 _OWN_LINE = (
     r" +Start +\d+: | *(?:\d+/\d+ +)?(?:Test|MemCheck) +#\d+: |\d+% tests passed|The following tests passed:$"
@@ -84,6 +84,7 @@ class CTest(Reader):
         # With -V, the output of each running test by its number.
         self._outputs: dict[str, list[Row]] = {}
         self._missing = ""
+        self._planned = 0
         self._is_running = self._is_verbose = self._is_in_output = False
 
     @rule(r"Test project (?:/|[A-Za-z]:)")
@@ -131,7 +132,7 @@ class CTest(Reader):
             return NOT_MINE
         self.running(sure=True)
         rows, missing = self._outputs.pop(number, []), self._missing
-        self._missing, self._is_in_output = "", False
+        self._missing, self._is_in_output, self._planned = "", False, int(found["planned"] or 0)
         if status["passed"] or status["status"].startswith(("Skipped", "Not Run (Disabled)")):
             return None
         heading, ahead = lines.block(), 0
@@ -186,6 +187,8 @@ class CTest(Reader):
         self._outputs.clear()
         # CTest counts a skipped test as passed, and leaves a disabled one out.
         self.totals(max(int(found["all"]) - failed - skipped, 0), failed, skipped + disabled)
+        if failed and int(found["all"]) + disabled < self._planned:
+            self.stopped_early()
 
     @rule(r"No tests were found!!!$|Total Tests: \d+$")
     def none_run(self, _found: re.Match[str], lines: Lines) -> bool | None:

@@ -101,6 +101,10 @@ class Jest(Reader):
         skipped = tests.get("skipped", 0) + tests.get("todo", 0)
         lines.take_while(r"Ran all test suites")
         self.totals(tests.get("passed", 0), tests.get("failed", 0), skipped, ok="failed" not in lines.text)
+        # "3 of 4" leaves out the files that were skipped, and those that never ran.
+        files = re.search(r"(?<!\d)(\d{1,9}) of (\d{1,9}) total", found[0])
+        if files and int(files[1]) + tally(found[0]).get("skipped", 0) < int(files[2]):
+            self.stopped_early()
         self._file, self._reported, self._is_repeating = "", Reported(), False
         return None
 

@@ -75,6 +75,8 @@ class Nextest(Reader):
             self.status(again, lines)
         self.finish()
         self.reports.append(totals)
+        if "/" in found.group():
+            self.stopped_early()
 
     def finish(self) -> None:
         for result, block in self._failed.values():

@@ -61,7 +61,9 @@ class Pytest(Reader):
 
     def _end(self, passed: int | None, failed: int | None, skipped: int | None = None) -> None:
         self._report_failures()
-        self.totals(passed, failed, skipped, ok=not self._has_failed, stopped_early=self._has_stopped)
+        self.totals(passed, failed, skipped, ok=not self._has_failed)
+        if self._has_stopped:
+            self.stopped_early()
         self._reset()
 
     def finish(self) -> None:

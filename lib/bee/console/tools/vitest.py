@@ -96,6 +96,8 @@ class Vitest(Reader):
         is_ok = "failed" not in lines.text and not any(re.search(r"Errors  \d", line) for line in rest)
         skipped = tests.get("skipped", 0) + tests.get("todo", 0)
         self.totals(tests.get("passed", 0), tests.get("failed", 0), skipped, ok=is_ok)
+        if _leaves_some_out(counts) or _leaves_some_out(lines.text):
+            self.stopped_early()
         self._is_running, self._in_suites, self._glimpsed = False, False, []
         return None
 
@@ -105,6 +107,12 @@ class Vitest(Reader):
             self.run_error(Result(self.name, message=lines.text))
         self.totals(None, None, ok=found["code"] == "0")
         self._is_running = False
+
+
+def _leaves_some_out(counts: str) -> bool:
+    """As in `1 failed | 2 passed (5)`."""
+    total = re.search(r"\((\d{1,9})\)$", counts)
+    return bool(total and "failed" in counts and sum(tally(counts).values()) < int(total[1]))
 
 
 READER = Vitest
