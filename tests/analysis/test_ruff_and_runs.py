@@ -119,3 +119,16 @@ def test_the_long_spellings_have_their_budget():
         assert len(it.document["diagnostics"]) + it.document["output"]["omittedItems"] == 300
     assert len(spawn("bee", "code", "runs", "list", "--json").document["runs"]) == 1
     assert spawn("bee", "code", "runs", "list", "--budget", 2047).exit_code == 4
+
+
+def test_a_timeout_changes_no_answer_that_comes_in_time():
+    write("a.py", UNUSED)
+    assert ruff("a.py", "--timeout", 60).stdout == ruff("a.py").stdout
+
+
+def test_a_timeout_also_ends_what_left_the_tool_s_session(monkeypatch):
+    os.chmod(write("bin/ruff", "#!/bin/sh\nsetsid sh -c 'echo $$ > pid; exec sleep 60' &\nwait\n"), 0o755)
+    monkeypatch.setenv("PATH", f"{os.path.abspath('bin')}:{os.environ['PATH']}")
+    assert ruff("--timeout", 2).issue_codes == ["timeout"]
+    state = subprocess.run(["ps", "-o", "stat=", "-p", Path("pid").read_text().strip()], capture_output=True).stdout
+    assert state.strip()[:1] in (b"", b"Z")

@@ -2,10 +2,8 @@
 
 import os
 import shutil
-import signal
 import subprocess
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 
 from bee.analysis.records import Diagnostic
 from bee.analysis.sarif import SarifLog
@@ -13,6 +11,7 @@ from bee.stream.context import Context
 from bee.stream.forms import without_colour
 from bee.stream.problems import BeeError
 from bee.stream.units import clip
+from bee.workspace.running.job import Job
 
 
 class EngineRun:
@@ -29,25 +28,34 @@ class EngineRun:
         program = shutil.which(words[0])
         if program is None:
             raise BeeError("missing-tool", f"{words[0]} is not on PATH; {remedy}")
-        # Otherwise it stays in our process group, so that whoever ends that ends it too.
-        own_group = bool(self._timeout)
+        run = self._within_time if self._timeout else self._to_its_end
+        printed = run([os.path.abspath(program), *words[1:]], folder, environment or {})
+        if self.exit_code is None:
+            raise BeeError("timeout", f"{words[0]} ran for over {self._timeout:g} s; raise --timeout")
+        return without_colour(printed.decode(errors="replace"))
+
+    def _within_time(self, words: list[str], folder: str, variables: Mapping[str, str]) -> bytes:
+        job = Job(words, folder, self._timeout or 0, variables=variables)
+        try:
+            return b"".join(iter(job.read, None))
+        finally:
+            job.close(spare_detached=True)
+            self.exit_code = job.exit_code
+
+    def _to_its_end(self, words: list[str], folder: str, variables: Mapping[str, str]) -> bytes:
+        """Unlike a `Job`, this works on Windows too."""
         # A file, because a pipe would stay open for as long as any process that the program leaves behind.
         with open(os.path.join(self.scratch, "output.txt"), "w+b") as output:
-            process = subprocess.Popen(
-                [os.path.abspath(program), *words[1:]], cwd=folder, env={**os.environ, **(environment or {})},
-                stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=own_group,
-            )  # fmt: skip
-            try:
-                self.exit_code = process.wait(self._timeout or None)
-            except subprocess.TimeoutExpired:
-                raise BeeError("timeout", f"{words[0]} ran for over {self._timeout:g} s; raise --timeout") from None
-            finally:
-                if process.poll() is None:
-                    with suppress(ProcessLookupError):
-                        (os.killpg if own_group else os.kill)(process.pid, signal.SIGKILL)
-                    process.wait()
+            self.exit_code = subprocess.call(
+                words,
+                cwd=folder,
+                env={**os.environ, **variables},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
             output.seek(0)
-            return without_colour(output.read().decode(errors="replace"))
+            return output.read()
 
     def read_log(self, path: str, name: str) -> SarifLog:
         """`name` stands for the log in issues, since its own path is gone by then."""

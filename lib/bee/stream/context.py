@@ -4,7 +4,7 @@ import os
 import stat
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import BinaryIO, TypeVar, cast
 
 from msgspec import UNSET
@@ -177,27 +177,33 @@ class Context:
     def list_input(self, source: Input) -> None:
         self.inputs.append(InputFile(source.path, source.size, source.sha256, minor=True))
 
-    @contextmanager
-    def _open_file(self, path: str) -> Iterator[BinaryIO]:
+    def _open_file(self, path: str) -> AbstractContextManager[BinaryIO]:
         if path in STDIN_NAMES:
-            yield self.take_stdin()
-            return
-        shown = self.display_path(path)
+            return nullcontext(self.take_stdin())
         try:
-            if not path.startswith(_STREAM_FOLDERS):
-                self.refuse_links(path)
-                # Looked at first, because opening a FIFO would wait for its writer.
-                status = os.stat(path)
-                if not stat.S_ISREG(status.st_mode):
-                    raise BeeError("not-a-file", "not a regular file; name one, or pipe it in", shown)
-                if status.st_size > self.max_bytes:
-                    message = f"larger than {self.max_bytes} bytes; raise --max-bytes to read it"
-                    raise BeeError("too-large", message, shown)
-            file = open(path, "rb")  # noqa: SIM115 - closed below, outside this `try`
+            if path.startswith(_STREAM_FOLDERS):
+                return open(path, "rb")
+            self.refuse_links(path)
         except OSError as error:
-            raise unreadable(error, shown) from None
-        with file:
-            yield file
+            raise unreadable(error, self.display_path(path)) from None
+        return open_regular(self, path, may_be_piped=True)
+
+
+def open_regular(context: Context, path: str, *, may_be_piped: bool = False) -> BinaryIO:
+    """A file that a user named, if it is a regular one within the context's limit. Links are followed."""
+    shown = context.display_path(path)
+    try:
+        # Looked at first, because opening a FIFO would wait for its writer.
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            what = "a folder" if stat.S_ISDIR(status.st_mode) and not may_be_piped else "not a regular file"
+            remedy = "name one, or pipe it in" if may_be_piped else "name a file"
+            raise BeeError("not-a-file", f"{what}; {remedy}", shown)
+        if status.st_size > context.max_bytes:
+            raise BeeError("too-large", f"larger than {context.max_bytes} bytes; raise --max-bytes to read it", shown)
+        return open(path, "rb")
+    except OSError as error:
+        raise unreadable(error, shown) from None
 
 
 def internal_error(error: BaseException) -> BeeError:

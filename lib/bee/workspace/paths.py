@@ -1,12 +1,10 @@
 """Where a tool's paths start, and how far they may lead."""
 
 import os
-import stat
-from typing import BinaryIO
 
 from bee.files.tree import is_inside
 from bee.stream.context import Context
-from bee.stream.problems import BeeError, UsageError, unreadable
+from bee.stream.problems import BeeError, UsageError
 
 # As git decides it: a NUL within this many bytes makes a file binary.
 SNIFFED = 8000
@@ -39,21 +37,6 @@ def locate_folder(context: Context, path: str, confine: bool = False) -> str:
         code = "not-a-folder" if os.path.exists(folder) else "not-found"
         raise BeeError(code, "no such folder; check the path", context.display_path(folder))
     return folder
-
-
-def open_regular(context: Context, absolute: str) -> BinaryIO:
-    shown = context.display_path(absolute)
-    try:
-        # Looked at first, because opening a FIFO would wait for its writer.
-        status = os.stat(absolute)
-        if not stat.S_ISREG(status.st_mode):
-            what = "a folder" if stat.S_ISDIR(status.st_mode) else "not a regular file"
-            raise BeeError("not-a-file", f"{what}; name a file", shown)
-        if status.st_size > context.max_bytes:
-            raise BeeError("too-large", f"larger than {context.max_bytes} bytes; raise --max-bytes to read it", shown)
-        return open(absolute, "rb")
-    except OSError as error:
-        raise unreadable(error, shown) from None
 
 
 def binary_file(shown: str) -> BeeError:

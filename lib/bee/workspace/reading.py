@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
-from bee.stream.context import Context
+from bee.stream.context import Context, open_regular
 from bee.stream.entries import Item, entry_of
 from bee.stream.forms import Room
 from bee.stream.inputs import Input
@@ -12,7 +12,7 @@ from bee.stream.problems import BudgetTooSmall, Issue, UsageError
 from bee.stream.records import USEFUL_START, Source
 from bee.stream.summary import Receipt
 from bee.stream.units import clip, counted
-from bee.workspace.paths import SNIFFED, binary_file, locate, open_regular
+from bee.workspace.paths import SNIFFED, binary_file, locate
 from bee.workspace.records import Place, ReadCounts, ReadSummary
 
 _RECORD_CHARACTERS = 1 << 18

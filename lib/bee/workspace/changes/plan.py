@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 
 from bee.stream import signals
-from bee.stream.context import Context
+from bee.stream.context import Context, open_regular
 from bee.stream.entries import Item
 from bee.stream.problems import BeeError, UsageError, unreadable
 from bee.stream.records import Source
@@ -19,7 +19,7 @@ from bee.workspace.changes.difference import change_of
 from bee.workspace.changes.recovery import Recovery, one_writer
 from bee.workspace.changes.staging import status_of
 from bee.workspace.changes.textfile import TextFile
-from bee.workspace.paths import locate, open_regular, require_inside
+from bee.workspace.paths import locate, require_inside
 from bee.workspace.records import Change, ChangeCounts, ChangeSummary
 
 # For the warning that a killed change was cleared up.

@@ -9,7 +9,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Literal
 
@@ -30,7 +30,15 @@ _WATCHDOG = 'read id output && { read released || "$@" "$id" "$output" || kill -
 class Job:
     """Call `read` until it gives None. Standard error is merged into the output."""
 
-    def __init__(self, words: Sequence[str], folder: str, timeout: float, *, with_input: bool = False) -> None:
+    def __init__(
+        self,
+        words: Sequence[str],
+        folder: str,
+        timeout: float,
+        *,
+        with_input: bool = False,
+        variables: Mapping[str, str] = {},
+    ) -> None:
         self.ending: Ending | None = None
         # The ids of the processes that could not be ended.
         self.survivors: list[int] = []
@@ -43,7 +51,7 @@ class Job:
         try:
             self._process = subprocess.Popen(
                 words, 0, stdin=pipe if with_input else null, stdout=pipe, stderr=subprocess.STDOUT, cwd=folder,
-                env=os.environ | {"PWD": folder, family.MARK_VARIABLE: marks}, start_new_session=True,
+                env={**os.environ, **variables, "PWD": folder, family.MARK_VARIABLE: marks}, start_new_session=True,
             )  # fmt: skip
         except BaseException:
             self._watchdog.communicate()

@@ -9,12 +9,12 @@ from typing import IO, Literal
 
 import msgspec
 
-from bee.stream.context import Context
+from bee.stream.context import Context, open_regular
 from bee.stream.entries import Item, encode
 from bee.stream.inputs import MAX_LINE_BYTES, Input
 from bee.stream.problems import BeeError, UsageError, unreadable
 from bee.stream.units import MARKER_UNITS, abridged, clip
-from bee.workspace.paths import SNIFFED, locate, open_regular
+from bee.workspace.paths import SNIFFED, locate
 from bee.workspace.records import GrepSummary, Match, PathEntry
 from bee.workspace.search.filters import FileFilter
 from bee.workspace.search.patterns import Hit, LineMatcher
