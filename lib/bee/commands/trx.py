@@ -5,7 +5,7 @@ from bee.cli.definition import SPELLED_BUDGETS, Command, Run, Spelling
 from bee.cli.flags import argument, option, switch
 from bee.cli.options import Options
 from bee.cli.values import one_of
-from bee.results.formats import ROOTS
+from bee.results.formats import FORMATS
 from bee.results.records import TestSummary
 from bee.results.summarize import summarize_tests
 from bee.stream.entries import Item
@@ -17,7 +17,7 @@ class _Options(Options):
     full = switch("--full", "give every message and stack whole")
     newer_than = option("--newer-than", "leave out reports that are not newer than this file", "FILE")
     baseline = option("--baseline", "mark failures that this report lacks as new, and count the fixed", "REPORT")
-    format = option("--format", f"one of {', '.join(ROOTS)} (default: by content)", "FORMAT", one_of(*ROOTS))
+    format = option("--format", f"one of {', '.join(FORMATS)} (default: by content)", "FORMAT", one_of(*FORMATS))
 
 
 def _run(run: Run, options: _Options) -> Iterator[Item]:

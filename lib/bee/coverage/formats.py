@@ -1,23 +1,35 @@
 """Recognising a coverage report, and reading it with the reader of its format."""
 
-import importlib
 import os
 import re
 from itertools import islice
 
 from bee.coverage.report import CoverageReport
+from bee.files.discovery import Format, format_of_xml, titles_of
 from bee.stream.context import Context
 from bee.stream.inputs import Input
 
-# Each is a module here, with `read(report)`.
-FORMATS = ("lcov", "cobertura", "opencover", "jacoco", "go", "clover", "istanbul")
-# The first three elements, of which later ones may be missing. Several formats use the same roots.
-_XML_STARTS = {
-    "cobertura": "coverage/(?:sources|packages?|classes|class|)/.*",
-    "clover": "coverage/(?:test)?project/.+",
+# Several formats have the same root, so `xml` is for the first three elements, of which later ones may be missing.
+FORMATS = {
+    "lcov": Format("LCOV", "bee.coverage.lcov:read", text=r"(?i)(?:\s|#[^\r\n]*+)*+(?:TN|SF):"),
+    "cobertura": Format(
+        "Cobertura", "bee.coverage.cobertura:read", xml="coverage/(?:sources|packages?|classes|class|)/.*"
+    ),
     # Several of OpenCover's sessions may stand in a root of any name.
-    "opencover": "coveragesession/(?:summary|modules?|)/.*|[^/]*/coveragesession/.*",
-    "jacoco": "report/(?:sessioninfo|group|package|counter|)/.*",
+    "opencover": Format(
+        "OpenCover",
+        "bee.coverage.opencover:read",
+        xml="coveragesession/(?:summary|modules?|)/.*|[^/]*/coveragesession/.*",
+    ),
+    "jacoco": Format("JaCoCo", "bee.coverage.jacoco:read", xml="report/(?:sessioninfo|group|package|counter|)/.*"),
+    "go": Format("Go", "bee.coverage.go:read", text=r"(?i)\s*mode: *(?:set|count|atomic)\s*?(?:\n|$)"),
+    "clover": Format("Clover", "bee.coverage.clover:read", xml="coverage/(?:test)?project/.+"),
+    # The first member is a file, whose name has an extension.
+    "istanbul": Format(
+        "Istanbul",
+        "bee.coverage.istanbul:read",
+        text=r'(?s)\s*\{\s*"(?=[^"]*?[./\\])[^"]*+"\s*:\s*\{.*?"(?:statement|branch|fn)Map"\s*:\s*\{',
+    ),
 }
 # Reports that are recognised only to say that they are not read.
 _OTHER_XML_STARTS = {
@@ -33,12 +45,6 @@ _OTHER_JSON_MARKS = {
     "gcovr's JSON": r'"gcovr/(?:summary_)?format_version"',
     "SimpleCov's JSON": r'"coverage"\s*:\s*\{\s*"[^"]*+"\s*:\s*(?:\{\s*"lines"\s*:\s*)?\[',
     "coverlet's JSON": r'"Lines"\s*:\s*\{[^{}]*+\}\s*,\s*"Branches"',
-}
-_TEXT_STARTS = {
-    "lcov": r"(?i)(?:\s|#[^\r\n]*+)*+(?:TN|SF):",
-    "go": r"(?i)\s*mode: *(?:set|count|atomic)\s*?(?:\n|$)",
-    # The first member is a file, whose name has an extension.
-    "istanbul": r'(?s)\s*\{\s*"(?=[^"]*?[./\\])[^"]*+"\s*:\s*\{.*?"(?:statement|branch|fn)Map"\s*:\s*\{',
 }
 _REPORT_NAME = (
     r"(?i).*\.lcov|.*(?:cov|jacoco|clover).*\.(?:info|xml|out|dat)|coverage-final\.json|c\.out|.*\.coverprofile"
@@ -67,9 +73,9 @@ def _xml_start(source: Input) -> str | None:
 
 def _format_by_content(source: Input) -> str | None:
     if start := _xml_start(source):
-        return next((name for name, pattern in _XML_STARTS.items() if re.fullmatch(pattern, start)), None)
+        return format_of_xml(FORMATS, start)
     head = source.peek_text()
-    return next((name for name, pattern in _TEXT_STARTS.items() if re.match(pattern, head)), None)
+    return next((name for name, it in FORMATS.items() if it.text and re.match(it.text, head)), None)
 
 
 def other_format(source: Input) -> str | None:
@@ -103,7 +109,7 @@ def read_report(context: Context, source: Input, wanted: str | None, counting: b
     report = CoverageReport(context, source, counting)
     with context.tolerating_faults():
         report.origin.format = _format_of(source, wanted)
-        importlib.import_module(f"bee.coverage.{report.origin.format}").read(report)
+        FORMATS[report.origin.format].load()(report)
     return report
 
 
@@ -117,7 +123,7 @@ def _format_of(source: Input, wanted: str | None) -> str:
         raise source.fault("cut-off", "the XML is cut off or damaged before its root; write the report again")
     if found and wanted in (None, found):
         return found
-    if found is None and root is None and wanted in _TEXT_STARTS:
+    if found is None and root is None and wanted in FORMATS and FORMATS[wanted].text:
         return wanted
     if found is None and root is None and wanted is None and re.search(r"(?m)^(?:SF:.|end_of_record)", head):
         return "lcov"
@@ -125,5 +131,5 @@ def _format_of(source: Input, wanted: str | None) -> str:
         return "istanbul"
     known = found or other_format(source)
     seen = f"it is {known}" if known else f"it is other XML, with the root <{root}>" if root else "check the file"
-    what = wanted or "LCOV, Cobertura, OpenCover, JaCoCo, Go, Clover or Istanbul"
+    what = wanted or titles_of(FORMATS)
     raise source.fault("unsupported", f"not a report in {what} format: {seen}")

@@ -1,8 +1,12 @@
-"""Finding reports among named files and in folders."""
+"""Finding reports among named files and in folders, and telling their formats."""
 
+import importlib
 import os
-from collections.abc import Callable, Iterator, Sequence
-from typing import Generic, TypeVar
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
 
 from bee.stream.context import STDIN_NAMES, Context
 from bee.stream.inputs import Input
@@ -12,6 +16,32 @@ from bee.stream.units import counted
 T = TypeVar("T")
 
 _NEVER_SEARCHED = {".git", ".bee", "node_modules"}
+
+
+class Format(Struct, frozen=True):
+    """An entry in a subject's `FORMATS`, which is all that registers a format.
+
+    `reader` is MODULE:NAME, and is imported only when it is needed. The format is recognised by a pattern, either for
+    the names of its first `xml` elements or for its `text`.
+    """
+
+    title: str
+    reader: str
+    xml: str = ""
+    text: str = ""
+
+    def load(self) -> Any:
+        module, _, name = self.reader.partition(":")
+        return getattr(importlib.import_module(module), name)
+
+
+def format_of_xml(formats: Mapping[str, Format], elements: str) -> str | None:
+    return next((name for name, it in formats.items() if it.xml and re.fullmatch(it.xml, elements)), None)
+
+
+def titles_of(formats: Mapping[str, Format]) -> str:
+    *others, last = (it.title for it in formats.values())
+    return f"{', '.join(others)} or {last}"
 
 
 class ReportSearch(Generic[T]):

@@ -1,22 +1,20 @@
 """Recognising a test report, and reading it with the reader of its format."""
 
-import importlib
 import os
 import re
 
+from bee.files.discovery import Format, format_of_xml, titles_of
 from bee.files.xml import root_element
 from bee.results.report import ReportReader, ResultsReport, WatchedTests
 from bee.stream.context import Context
 from bee.stream.inputs import Input
 
-# A format's module has its name, and its reader that name capitalised, with "Reader".
-ROOTS = {
-    "trx": ("testrun",),
-    "junit": ("testsuites", "testsuite"),
-    "nunit": ("test-run", "test-suite", "test-results"),
-    "xunit": ("assemblies", "assembly"),
+FORMATS = {
+    "trx": Format("TRX", "bee.results.trx:TrxReader", xml="testrun"),
+    "junit": Format("JUnit", "bee.results.junit:JunitReader", xml="testsuites|testsuite"),
+    "nunit": Format("NUnit", "bee.results.nunit:NunitReader", xml="test-run|test-suite|test-results"),
+    "xunit": Format("xUnit", "bee.results.xunit:XunitReader", xml="assemblies|assembly"),
 }
-_FORMAT_OF_ROOT = {root: name for name, roots in ROOTS.items() for root in roots}
 
 
 def named_like_report(path: str) -> bool:
@@ -28,7 +26,7 @@ def looks_like_report(source: Input) -> bool:
     if root == "assembly":
         # Windows manifests and Maven descriptors have that root too.
         return re.search(r"<(?:collection|class|test)\s|test-framework=", source.peek_text()) is not None
-    if root in _FORMAT_OF_ROOT or source.path.lower().endswith(".trx"):
+    if format_of_xml(FORMATS, root or "") or source.path.lower().endswith(".trx"):
         return True
     if root is not None or not named_like_report(source.path):
         return False
@@ -43,9 +41,7 @@ def read_report(
     """All that the report shows. A fault in it becomes an issue of the context."""
     report = ResultsReport()
     with context.tolerating_faults():
-        name = _format_of(source, wanted)
-        module = importlib.import_module(f"bee.results.{name}")
-        reader: ReportReader = getattr(module, f"{name.title()}Reader")(source, report, keep_passed, watched)
+        reader: ReportReader = FORMATS[_format_of(source, wanted)].load()(source, report, keep_passed, watched)
         whole = False
         try:
             reader.parse()
@@ -57,7 +53,7 @@ def read_report(
 
 def _format_of(source: Input, wanted: str | None) -> str:
     root = root_element(source)
-    found = _FORMAT_OF_ROOT.get(root or "")
+    found = format_of_xml(FORMATS, root or "")
     if root is None and not source.peek_text().strip():
         raise source.fault("empty-input", "the report is empty; the run may have died before writing it")
     if root is None and source.peek_text().lstrip().startswith("<"):
@@ -69,5 +65,5 @@ def _format_of(source: Input, wanted: str | None) -> str:
         return wanted
     if found is None or (wanted and wanted != found):
         seen = f"its root is <{root}>" if root else "it is not XML"
-        raise source.fault("unsupported", f"not a {wanted or 'TRX, JUnit, NUnit or xUnit'} report: {seen}")
+        raise source.fault("unsupported", f"not a {wanted or titles_of(FORMATS)} report: {seen}")
     return found

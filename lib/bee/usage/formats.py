@@ -7,18 +7,42 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, BinaryIO
 
+from bee.files.discovery import Format, titles_of
 from bee.stream.entries import decode
 from bee.stream.inputs import MAX_LINE_BYTES, Input
 from bee.stream.parallel import beside
 from bee.stream.problems import BeeError
-from bee.usage.claude import ClaudeLog
-from bee.usage.codex import CodexLog
 from bee.usage.gemini import GeminiLog
 from bee.usage.log import AgentLog, Interest, LineLog
-from bee.usage.opencode import exported_session, stored_sessions
+from bee.usage.opencode import stored_sessions
 from bee.usage.zstd import MAGIC, Unpacker
 
-_LINE_LOGS: dict[str, type[LineLog]] = {"codex": CodexLog, "claude": ClaudeLog, "gemini": GeminiLog}
+# Quotes within strings are escaped, so these match only a line's own keys. The earliest match in a log decides.
+FORMATS = {
+    "codex": Format(
+        "Codex",
+        "bee.usage.codex:CodexLog",
+        text=r'"type": ?"(?:session_meta|turn_context|response_item|event_msg|token_usage_record)"'
+        r'|"record_type": ?"state"|"payload": ?\{"base_instructions"',
+    ),
+    "claude": Format(
+        "Claude Code",
+        "bee.usage.claude:ClaudeLog",
+        text=r'"(?:parentUuid|leafUuid|isSidechain)": ?'
+        r'|"type": ?"(?:user|assistant|permission-mode|queue-operation|file-history-snapshot)"',
+    ),
+    "gemini": Format(
+        "Gemini CLI",
+        "bee.usage.gemini:GeminiLog",
+        text=r'(?:\A\s*\{\s*\n[\s\S]*?)?"projectHash": ?"|"type":"gemini","content"|\{"\$set":',
+    ),
+    "opencode": Format(
+        "opencode",
+        "bee.usage.opencode:exported_session",
+        text=r'\A\s*\{\s*"(?:info|messages)":(?=[\s\S]*?"(?:id|sessionID)": ?"ses_)',
+    ),
+}
+_SIGNS = "|".join(f"(?P<{name}>{it.text})" for name, it in FORMATS.items())
 _SQLITE = b"SQLite format 3\0"
 _HEAD_BYTES = 1 << 17
 _SKIMMED_BYTES = 1 << 15
@@ -26,15 +50,6 @@ _SKIMMED_BYTES = 1 << 15
 _BLOCK_BYTES = 1 << 16
 _RAW_BLOCK_BYTES = 1 << 18
 _WORTH_A_CORE = 1 << 23
-# Quotes within strings are escaped, so these match only a line's own keys.
-_SIGNS = (
-    r'(?P<gemini>(?:\A\s*\{\s*\n[\s\S]*?)?"projectHash": ?"|"type":"gemini","content"|\{"\$set":)'
-    r'|(?P<opencode>\A\s*\{\s*"(?:info|messages)":(?=[\s\S]*?"(?:id|sessionID)": ?"ses_))'
-    r'|(?P<codex>"type": ?"(?:session_meta|turn_context|response_item|event_msg|token_usage_record)"'
-    r'|"record_type": ?"state"|"payload": ?\{"base_instructions")'
-    r'|(?P<claude>"(?:parentUuid|leafUuid|isSidechain)": ?'
-    r'|"type": ?"(?:user|assistant|permission-mode|queue-operation|file-history-snapshot)")'
-)
 _DATABASE_NAME = r"(?i)opencode[\w.-]*\.db"
 _LOG_NAME = (
     r"(?i:(rollout-.*|agent-\w+|[0-9a-f-]{36})\.jsonl(\.zst)?|calls\.jsonl\.record|session-\d{4}-.*\.jsonl?)"
@@ -84,7 +99,7 @@ def _harness_of(source: Input, head: str, wanted: str | None) -> str:
         raise source.fault("empty-input", "the log is empty; check that the agent has written it")
     if '"thread.started"' in head:
         raise source.fault("unsupported", "this is `codex exec --json` output; give the thread's rollout file")
-    raise source.fault("unsupported", "not a log of Codex, Claude Code, Gemini CLI or opencode; name one")
+    raise source.fault("unsupported", f"not a log of {titles_of(FORMATS)}; name one")
 
 
 def _damaged_archive(source: Input) -> BeeError:
@@ -97,9 +112,10 @@ def read_logs(source: Input, harness: str | None, interest: Interest, head_only:
     found = _harness_of(source, head, harness)
     if source.peek(len(_SQLITE)) == _SQLITE:
         return _read_database(source, interest, head_only)
+    reader = FORMATS[found].load()
     if found == "opencode":
-        return [exported_session(source.path, interest, _document(source))]
-    log = _LINE_LOGS[found](source.path, interest)
+        return [reader(source.path, interest, _document(source))]
+    log: LineLog = reader(source.path, interest)
     if isinstance(log, GeminiLog) and re.match(_DOCUMENT, head):
         log.take_record(_document(source), None)
         log.finish()
