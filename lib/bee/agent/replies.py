@@ -37,25 +37,25 @@ class _Function(Struct):
     arguments: Any = None
 
 
-class _Call(Struct):
+class _RequestedCall(Struct):
     function: _Function
     id: str | None = None
 
 
-class _Part(Struct):
+class _ContentPart(Struct):
     type: str = "text"
     text: str | None = None
     refusal: str | None = None
 
 
-class _Message(Struct):
-    content: str | list[_Part] | None = None
+class _ReplyMessage(Struct):
+    content: str | list[_ContentPart] | None = None
     refusal: str | None = None
-    tool_calls: list[_Call] | None = None
+    tool_calls: list[_RequestedCall] | None = None
 
 
 class _Choice(Struct):
-    message: _Message
+    message: _ReplyMessage
     finish_reason: str | None = None
 
 
@@ -64,7 +64,7 @@ class _Details(Struct):
     reasoning_tokens: Count | None = None
 
 
-class _Usage(Struct):
+class _ReplyUsage(Struct):
     prompt_tokens: Count
     completion_tokens: Count
     total_tokens: Count | None = None
@@ -87,7 +87,7 @@ def reply_in(body: Any, position: int) -> Reply:
     """`position` makes ids for calls that have none. Raises ValueError, LookupError or TypeError."""
     choice, sent = msgspec.convert(body["choices"][0], _Choice), body["choices"][0]["message"]
     given = choice.message.content
-    parts = given if isinstance(given, list) else [_Part(text=given)]
+    parts = given if isinstance(given, list) else [_ContentPart(text=given)]
     content = re.sub(_THINKING_IN_TEXT, "", "".join(part.text or "" for part in parts if part.type == "text"))
     refusal = choice.message.refusal or "".join(part.refusal or "" for part in parts)
     calls = [
@@ -129,7 +129,7 @@ def _as_text(arguments: Any) -> str:
 
 def _usage_in(reported: Any) -> Usage | None:
     try:
-        usage = msgspec.convert(reported, _Usage)
+        usage = msgspec.convert(reported, _ReplyUsage)
     except msgspec.ValidationError:
         return None
     # No request is free: zeros are what some servers write for "unknown".

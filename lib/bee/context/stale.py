@@ -50,7 +50,7 @@ def _stem(path: str) -> str:
     return re.sub(r"\.[cm]?tsx?\Z", ".js", path)
 
 
-class _Tree:
+class _CheckoutPaths:
     """The checkout's paths, from its top."""
 
     def __init__(self, context: Context) -> None:
@@ -115,7 +115,7 @@ class _Tree:
 class StaleCheck:
     def __init__(self, context: Context) -> None:
         self.checked = 0
-        self._context, self._tree = context, _Tree(context)
+        self._context, self._tree = context, _CheckoutPaths(context)
 
     def stale_in(self, shown: str, location: str | None, lines: list[str]) -> Iterator[StaleReference]:
         """`location` is None for a pipe, whose references start at the root. Raises BeeError."""

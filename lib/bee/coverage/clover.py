@@ -16,10 +16,10 @@ Hit = tuple[int, int]
 
 
 def read(report: CoverageReport) -> None:
-    _Reader(report).read()
+    _CloverReader(report).read()
 
 
-class _Reader(CoverageXmlReader):
+class _CloverReader(CoverageXmlReader):
     routine = rb'line num="[0-9]++" (?:count="[0-9]++" type="stmt"|type="stmt" count="[0-9]++") ?/>'
     routine_row = re.compile(r'<line num="([0-9]++)"(?=[^>]*? type="(stmt)")[^>]*? count="([0-9]++)"()()')
 

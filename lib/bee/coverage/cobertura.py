@@ -36,7 +36,7 @@ _METHOD = rb"method(?:%s|%s)>\s*+<lines>\s*+(?:<%s\s*+)*+</lines>\s*+</method>" 
 
 
 def read(report: CoverageReport) -> None:
-    _Reader(report).read()
+    _CoberturaReader(report).read()
 
 
 @lru_cache(maxsize=1024)
@@ -50,7 +50,7 @@ def _branch_counts(condition_coverage: str) -> BranchCounts | None:
     return taken, taken, total
 
 
-class _Reader(CoverageXmlReader):
+class _CoberturaReader(CoverageXmlReader):
     # A row is a line's number, its hits and, if it branches, its condition coverage.
     routine = _LINE + b"|" + _METHOD
     is_routine_sound = True

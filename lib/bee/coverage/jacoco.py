@@ -22,10 +22,10 @@ _CLASS = rf"class{_TAG}(?:<{_METHOD}\s*+)*+(?:{_COUNTER})*+</class>"
 
 
 def read(report: CoverageReport) -> None:
-    _Reader(report).read()
+    _JacocoReader(report).read()
 
 
-class _Reader(CoverageXmlReader):
+class _JacocoReader(CoverageXmlReader):
     routine = "|".join([_LINE.format("[0-9]++"), _METHOD, _CLASS]).encode()
     routine_row = re.compile("<" + _LINE.format("([0-9]++)"))
 

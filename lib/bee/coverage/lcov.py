@@ -34,10 +34,10 @@ _decode_numbers = msgspec.json.Decoder(list[int]).decode
 
 
 def read(report: CoverageReport) -> None:
-    _Reader(report).read()
+    _LcovReader(report).read()
 
 
-class _Reader:
+class _LcovReader:
     def __init__(self, report: CoverageReport) -> None:
         self._report = report
         self._records = 0

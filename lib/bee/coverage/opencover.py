@@ -17,7 +17,7 @@ _POINT = (
 
 
 def read(report: CoverageReport) -> None:
-    _Reader(report).read()
+    _OpencoverReader(report).read()
 
 
 class _Points(Struct):
@@ -29,7 +29,7 @@ class _Points(Struct):
     taken: list[int] = []
 
 
-class _Reader(CoverageXmlReader):
+class _OpencoverReader(CoverageXmlReader):
     routine = _POINT.replace("([", "(?:[").encode()
     routine_row = re.compile(f"<{_POINT}")
 

@@ -30,7 +30,7 @@ _MERGE = "it is the combined diff of a merge; give one against one commit"
 def read_changes(context: Context, diff: str) -> Changes | None:
     """The files that gain lines, or may, by their paths from the root. None after a fault, which becomes an issue."""
     with context.tolerating_faults(), context.open(diff) as source:
-        gathered, piece = _Gathered(source), None
+        gathered, piece = _GatheredChanges(source), None
         for piece in DiffReader(plain_blocks(source)):
             gathered.add(piece)
         if piece is None and not context.partial:
@@ -44,7 +44,7 @@ def read_changes(context: Context, diff: str) -> Changes | None:
     return None
 
 
-class _Gathered:
+class _GatheredChanges:
     def __init__(self, source: Input) -> None:
         self._source = source
         self._changes: Changes = {}

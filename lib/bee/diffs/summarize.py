@@ -34,7 +34,7 @@ _OPENERS = ("diff --git ", "@@ -", "--- ", "commit ")
 
 def summarize_diff(context: Context, path: str = "-") -> Iterator[Item]:
     """Commit, FileDiff and HunkRecord values, most useful first, and a DiffSummary. Damage makes that incomplete."""
-    gathered = _Gathered(context)
+    gathered = _GatheredFiles(context)
     upstream: list[Entry] = []
     with context.tolerating_faults(), open_printed(context, path, upstream) as source:
         gathered.read(source)
@@ -43,7 +43,7 @@ def summarize_diff(context: Context, path: str = "-") -> Iterator[Item]:
     yield from context.finish(DiffSummary(counts=gathered.counts))
 
 
-class _Gathered:
+class _GatheredFiles:
     def __init__(self, context: Context) -> None:
         self.counts = DiffCounts()
         self._context = context

@@ -31,7 +31,7 @@ _KINDS: dict[str, Kind] = {
 
 def summarize_json(context: Context, path: str = "-", *, at: str = "") -> Iterator[Item]:
     """Keys and shapes, odd items, long strings, then the other items as minor records, and a JsonSummary."""
-    reader = _Reader(context, names_in(at))
+    reader = _DocumentReader(context, names_in(at))
     upstream: list[Entry] = []
     with context.tolerating_faults(), open_printed(context, path, upstream) as source:
         try:
@@ -58,7 +58,7 @@ def _has_several(source: Input) -> bool:
         return False
 
 
-class _Reader:
+class _DocumentReader:
     def __init__(self, context: Context, names: list[str]) -> None:
         self.summary = JsonSummary(counts=JsonCounts(), at=reduce(child, names, ""))
         self.walk: Walk | None = None

@@ -48,7 +48,7 @@ def as_json(keys: Iterable[str] | None, texts: Iterable[str]) -> str:
     return f"{{{','.join(map(':'.join, zip(map(encode_basestring, keys), texts, strict=True)))}}}"
 
 
-class _Open(Struct, gc=False):
+class _OpenContainer(Struct, gc=False):
     """A container that is being read, with the members that are on no line yet."""
 
     pointer: str
@@ -57,7 +57,7 @@ class _Open(Struct, gc=False):
     keys: list[str] | None
     texts: list[str]
     # The array of which it is an item.
-    within: "_Open | None" = None
+    within: "_OpenContainer | None" = None
     start: int = 0
     # Its index in `lengths`, once it has a line.
     number: int | None = None
@@ -119,12 +119,14 @@ class Walk:
             start, beginning = start + len(text), beginning or text
         return f"{encode_basestring(clip(beginning, _STRING_START))}<{length} chars at {shown(pointer)}>"
 
-    def _container(self, event: str, shape: Shape, pointer: str, depth: int, within: _Open | None = None) -> str:
+    def _container(
+        self, event: str, shape: Shape, pointer: str, depth: int, within: _OpenContainer | None = None
+    ) -> str:
         """Its text, or its marker. An item whose own lines say all that a marker would gives neither."""
         if depth >= self._depth_left:
             raise self._stream.too_deep()
         is_object = event == "start_map"
-        open_ = _Open(pointer, depth, shape, [] if is_object else None, [], within)
+        open_ = _OpenContainer(pointer, depth, shape, [] if is_object else None, [], within)
         try:
             self._read_object(open_) if is_object else self._read_array(open_)
         except BeeError as error:
@@ -145,7 +147,7 @@ class Walk:
         members = counted(length, "key" if is_object else "item")
         return f"<{'at least ' if self.fault else ''}{members} at {shown(pointer)}>"
 
-    def _read_object(self, open_: _Open) -> None:
+    def _read_object(self, open_: _OpenContainer) -> None:
         shape, pointer, keys, texts = open_.shape, open_.pointer, open_.keys, open_.texts
         assert keys is not None
         events, known, scalar = self._events, shape.keys, self._scalar
@@ -175,7 +177,7 @@ class Walk:
         if seen and not shape.expected <= seen:
             self.shapes.note_lacking(shape, seen, pointer)
 
-    def _read_array(self, open_: _Open) -> None:
+    def _read_array(self, open_: _OpenContainer) -> None:
         pointer, texts, scalar = open_.pointer, open_.texts, self._scalar
         items, size = None, 0
         for index, (event, value) in enumerate(self._events):
@@ -197,7 +199,7 @@ class Walk:
             if self.fault:
                 return
 
-    def _write(self, open_: _Open, is_last: bool = False) -> int:
+    def _write(self, open_: _OpenContainer, is_last: bool = False) -> int:
         """Put the waiting members on a line, and return the container's number."""
         shape, keys, texts = open_.shape, open_.keys, open_.texts
         if open_.number is None:

@@ -66,7 +66,7 @@ class _CheckIgnore:
         return [pattern[:1] not in (b"", b"!") for pattern in bytes(answers).split(b"\0")[2::4]]
 
 
-class _Tree:
+class _IgnoringTree:
     """A checkout, or without a `repository` a plain folder. Only what lies in `within`, or above it, is asked about."""
 
     def __init__(self, top: str, repository: str | None, within: str) -> None:
@@ -119,7 +119,7 @@ class Ignore:
 
     def __init__(self, root: str) -> None:
         self._top = checkout_top(root) or root
-        self._trees = {self._top: _Tree(self._top, repository_of(self._top), root)}
+        self._trees = {self._top: _IgnoringTree(self._top, repository_of(self._top), root)}
         self._root = root
         self._check_ignore: _CheckIgnore | None = None
         self._hidden_folders: dict[str, bool] = {}
@@ -154,10 +154,10 @@ class Ignore:
             self._hidden_folders[path] = self._hidden_folders.get(parent) or bool(self._hidden(parent, {name: True}))
         return self._hidden_folders.get(folder, False)
 
-    def _tree_of(self, folder: str) -> _Tree:
+    def _tree_of(self, folder: str) -> _IgnoringTree:
         for parent, _, path in _steps(folder, self._trees, self._top):
             repository = repository_of(path)
-            self._trees[path] = _Tree(path, repository, path) if repository else self._trees[parent]
+            self._trees[path] = _IgnoringTree(path, repository, path) if repository else self._trees[parent]
         return self._trees[folder]
 
     def _hidden(self, folder: str, names: dict[str, bool]) -> set[str]:
@@ -174,7 +174,7 @@ class Ignore:
             self._excluded_folders[path] = is_excluded or bool(tree.files.matching(parent, {name: True}))
         return set(names) if self._excluded_folders.get(folder) else tree.files.matching(folder, names)
 
-    def _hidden_by_git(self, tree: _Tree, folder: str, names: dict[str, bool]) -> set[str]:
+    def _hidden_by_git(self, tree: _IgnoringTree, folder: str, names: dict[str, bool]) -> set[str]:
         # One at a time, however many checkouts the tree holds.
         if self._check_ignore is None or self._check_ignore.top != tree.top:
             self._stop_git()

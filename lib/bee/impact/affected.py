@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from bee.code.graph.links import SURE, TOP, Links, Node, Part, StrongestPaths, strongest
+from bee.code.graph.links import SURE, Links
 from bee.code.graph.project import Entity, Project
 from bee.code.graph.query import brought_up_to_date
 from bee.code.graph.store import open_store
 from bee.code.graph.suite import Case, Suite
+from bee.code.graph.walks import TOP, Node, Part, StrongestPaths, strongest
 from bee.code.records import AffectedTest
 from bee.code.sources.files import files_below
 from bee.code.sources.languages import language_of
@@ -30,14 +31,14 @@ def affected_tests(context: Context, diff: str | None = None) -> Iterator[Record
     files = read_change(context, diff, may_be_empty=False)
     with open_store(context) as store:
         summary = brought_up_to_date(context, store, refresh=True)
-        search = _Search(context, Suite(context, Links(Project(context.root, store))))
+        search = _TestSearch(context, Suite(context, Links(Project(context.root, store))))
         records = search.tests_reaching(files)
     summary.counts.tests, summary.counts.affected = len(search.cases), len(records)
     yield from records
     yield from context.finish(summary)
 
 
-class _Search:
+class _TestSearch:
     def __init__(self, context: Context, suite: Suite) -> None:
         self.cases = [case for path in suite.paths() for case in suite.cases_in(path)]
         self._context, self._suite, self._links = context, suite, suite.links

@@ -8,8 +8,8 @@ from typing import Literal
 from msgspec import Struct
 
 from bee.code.declarations.nesting import declarations_in
-from bee.code.graph.links import TOP, Name, Node, Part
 from bee.code.graph.suite import Suite
+from bee.code.graph.walks import TOP, Name, Node, Part
 from bee.code.sources.languages import language_of
 from bee.code.syntax.parsing import parse
 from bee.diffs.declarations import indent_of
@@ -48,7 +48,7 @@ class Edit(Struct, eq=False):
         return [*filter(None, [self.part]), *map(Name, sorted(self.lost))]
 
 
-class _Line(Struct):
+class _ChangedLine(Struct):
     """A removed line has the number of the line that now follows it."""
 
     mark: str
@@ -64,7 +64,7 @@ def edits_of(file: ChangedFile, suite: Suite) -> Iterator[Edit]:
         yield Edit(path, text=f"renamed from {diff.old_path}", part=part, lost=_names_of_module(diff.old_path))
     hunks = [_lines_of(hunk) for hunk in file.hunks]
     if is_known and (file.is_untracked or diff.status == "copied" or (diff.kind and not hunks)):
-        hunks = [[_Line("+", text, number) for number, text in enumerate(suite.lines(path), 1)]]
+        hunks = [[_ChangedLine("+", text, number) for number, text in enumerate(suite.lines(path), 1)]]
     if diff.status == "deleted":
         lines = [it for lines in hunks for it in lines]
         lost = _names_of_module(path) | _declared_in(path, [it.text for it in lines])
@@ -80,7 +80,7 @@ def edits_of(file: ChangedFile, suite: Suite) -> Iterator[Edit]:
             yield from _split(path, lines, suite) if is_known else [_edit(path, lines)]
 
 
-def _lines_of(hunk: HunkRecord) -> list[_Line]:
+def _lines_of(hunk: HunkRecord) -> list[_ChangedLine]:
     """With the context between its changes, and none around them."""
     marked = [("-" if "-" in it[: hunk.parents] else "+" if "+" in it[: hunk.parents] else " ", it[hunk.parents :])
               for it in hunk.text.split("\n") if not it.startswith("\\")]  # fmt: skip
@@ -90,21 +90,21 @@ def _lines_of(hunk: HunkRecord) -> list[_Line]:
     is_after_line = not marks.strip().strip("-") and (before > 0 or (hunk.line or 1) > 1)
     number, lines = (hunk.line or 1) + is_after_line, []
     for mark, text in marked[before : len(marks.rstrip())]:
-        lines.append(_Line(mark, text.removesuffix("\r").removeprefix("\ufeff"), number))
+        lines.append(_ChangedLine(mark, text.removesuffix("\r").removeprefix("\ufeff"), number))
         number += mark != "-"
     return lines
 
 
-def _text_of(lines: list[_Line]) -> str:
+def _text_of(lines: list[_ChangedLine]) -> str:
     return "\n".join(it.mark + it.text for it in lines)
 
 
-def _edit(path: str, lines: list[_Line]) -> Edit:
+def _edit(path: str, lines: list[_ChangedLine]) -> Edit:
     kept = [it.number for it in lines if it.mark != "-"] or [max(lines[0].number - 1, 1)]
     return Edit(path, kept[0], kept[-1], _text_of(lines))
 
 
-def _split(path: str, lines: list[_Line], suite: Suite) -> Iterator[Edit]:
+def _split(path: str, lines: list[_ChangedLine], suite: Suite) -> Iterator[Edit]:
     source = suite.lines(path)
     if any(
         it.mark != "-" and [it.text.strip()] != [now.strip() for now in source[it.number - 1 : it.number]]
@@ -124,7 +124,7 @@ def _split(path: str, lines: list[_Line], suite: Suite) -> Iterator[Edit]:
         yield edit
 
 
-def _with_owners(path: str, lines: list[_Line], suite: Suite) -> Iterator[tuple[Part, int]]:
+def _with_owners(path: str, lines: list[_ChangedLine], suite: Suite) -> Iterator[tuple[Part, int]]:
     """The index of each changed line. Removed lines go with those that replace them, and blank ones with none."""
     for is_changed, group in groupby(range(len(lines)), lambda index: lines[index].mark != " "):
         run = list(group)
@@ -142,7 +142,7 @@ def _with_owners(path: str, lines: list[_Line], suite: Suite) -> Iterator[tuple[
         yield from ((owners[index], index) for index in filled)
 
 
-def _former_owner(path: str, removed: _Line, suite: Suite) -> Part:
+def _former_owner(path: str, removed: _ChangedLine, suite: Suite) -> Part:
     """Of a line that is gone: the declaration before it, if it was indented as a part of that."""
     source, declarations = suite.lines(path), suite.project.file(path).facts.declarations
     if removed.text.lstrip().startswith(("@", "#[")):
@@ -158,7 +158,7 @@ def _former_owner(path: str, removed: _Line, suite: Suite) -> Part:
     return part
 
 
-def _before_and_after(part: Part, lines: list[_Line], suite: Suite) -> tuple[str, str]:
+def _before_and_after(part: Part, lines: list[_ChangedLine], suite: Suite) -> tuple[str, str]:
     """The declaration around an edit or, at the top level, the file."""
     source = suite.lines(part.path)
     first, last = suite.span_of(part)
@@ -168,7 +168,7 @@ def _before_and_after(part: Part, lines: list[_Line], suite: Suite) -> tuple[str
     return "\n".join([*above, *old, *below]), "\n".join([*above, *new, *below])
 
 
-def _effect(part: Part, lines: list[_Line], suite: Suite) -> Effect:
+def _effect(part: Part, lines: list[_ChangedLine], suite: Suite) -> Effect:
     family = suite.project.file(part.path).family
     token = _HASH_TOKEN if family in ("python", "ruby") else _SLASH_TOKEN
     texts = _before_and_after(part, lines, suite)
@@ -192,7 +192,7 @@ def _without_docstrings(tokens: list[str]) -> list[str]:
     return kept
 
 
-def _lost_in(part: Part, lines: list[_Line], suite: Suite) -> frozenset[str]:
+def _lost_in(part: Part, lines: list[_ChangedLine], suite: Suite) -> frozenset[str]:
     """What the removed lines declared, unless it still is."""
     removed = set(_WORD.findall("\n".join(it.text for it in lines if it.mark == "-")))
     declarations = suite.project.file(part.path).facts.declarations

@@ -16,9 +16,10 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from bee.code.declarations.nesting import TYPES
-from bee.code.graph.links import REMOTE, TOP, Node, Part, Strengths, StrongestPaths, part_of, strongest
+from bee.code.graph.links import REMOTE
 from bee.code.graph.project import Entity
 from bee.code.graph.suite import Case, Suite
+from bee.code.graph.walks import TOP, Node, Part, Strengths, StrongestPaths, part_of, strongest
 from bee.code.sources.roles import is_prose, role_of
 from bee.impact.edits import Edit
 from bee.impact.failures import FailingTest, Place

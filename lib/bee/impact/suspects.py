@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from bee.code.graph.links import TOP, Links, StrongestPaths
+from bee.code.graph.links import Links
 from bee.code.graph.project import Project
 from bee.code.graph.query import brought_up_to_date
 from bee.code.graph.store import open_store
 from bee.code.graph.suite import Suite
+from bee.code.graph.walks import TOP, StrongestPaths
 from bee.code.sources.roles import role_of
 from bee.diffs.shortening import shorter
 from bee.impact.change import read_change

@@ -3,12 +3,13 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from bee.code.graph.links import TOP, Links, Node, Part, Strengths, StrongestPaths, part_of, strongest
+from bee.code.graph.links import Links
 from bee.code.graph.project import Entity, Project
 from bee.code.graph.relations import Relations
 from bee.code.graph.resolution.resolver import Resolver
 from bee.code.graph.suite import Suite
 from bee.code.graph.targets import entities_named, files_named
+from bee.code.graph.walks import TOP, Node, Part, Strengths, StrongestPaths, part_of, strongest
 from bee.findings.records import FindingRecord
 from bee.impact.failures import Locator, Place
 from bee.overview.ranking import named

@@ -65,7 +65,7 @@ def map_repository(
     prefix = "" if home is context else context.display_path(home.root).rstrip("/") + "/"
     summary = MapSummary()
     summary.counts.files, summary.counts.unsupported = len(parsed), len(set(files) - parsed)
-    page = _Page(ranked, prefix, context.close(summary))
+    page = _MapPage(ranked, prefix, context.close(summary))
     if room.units is None:
         yield from page.whole(folders_by_size(files))
     else:
@@ -157,7 +157,7 @@ def _size(names: dict[str, list[str]]) -> int:
     return len(names) + sum(map(len, names.values()))
 
 
-class _Page:
+class _MapPage:
     def __init__(self, ranked: list[Ranked], prefix: str, summary: MapSummary) -> None:
         self._ranked, self._prefix, self._summary = ranked, prefix, summary
         self._all = _grouped(ranked)

@@ -48,7 +48,7 @@ def _seconds(time_span: str) -> float | None:
     return ((days * 24 + hours) * 60 + minutes) * 60 + seconds
 
 
-class _Open:
+class _OpenResult:
     """A result whose element has not ended yet."""
 
     __slots__ = ("attributes", "failed_child", "has_children", "outcome", "result")
@@ -71,7 +71,7 @@ class TrxReader(ReportReader):
         return not self._open and self.count_as_passed(run, b"<UnitTestResult ")
 
     def elements(self) -> dict[str, Opener]:
-        self._open: list[_Open] = []
+        self._open: list[_OpenResult] = []
         self._run_info: Result | None = None
         self._summary_outcome: str | None = None
         self._counters: Attributes = {}
@@ -107,7 +107,7 @@ class TrxReader(ReportReader):
     def _result(self, attributes: Attributes) -> Closer:
         # The writer leaves out an enum's first value, which is Error.
         outcome = _OUTCOMES.get(attributes.get("outcome", "error").strip().lower(), "unknown")
-        self._open.append(_Open(attributes, outcome))
+        self._open.append(_OpenResult(attributes, outcome))
         return self._end_result
 
     def _end_result(self) -> None:
@@ -126,7 +126,7 @@ class TrxReader(ReportReader):
             self._wanted.add(test_id := ended.attributes.get("testId", "").lower())
             self._waiting.append((test_id, self._result_of(ended)))
 
-    def _result_of(self, entry: _Open) -> Result:
+    def _result_of(self, entry: _OpenResult) -> Result:
         if entry.result is None:
             get = entry.attributes.get
             entry.result = Result(

@@ -14,7 +14,7 @@ from bee.stream.records import Text
 _BLOCK_BYTES = 1 << 18
 
 
-class _Part:
+class _FileSlice:
     """A file from where it stands up to `end`."""
 
     def __init__(self, file: BinaryIO, end: int) -> None:
@@ -33,7 +33,7 @@ def saved_items(cut: SavedCut, stream: str) -> Iterator[tuple[int, int, Entry | 
     position, number = 0, 1
     with open(stream, "rb") as file:
         for start, end, first_line in [*cut.raw_parts, (1 << 62, 0, 0)]:
-            for item in StreamReader(Context(partial=True), Input(_Part(file, start), stream, cut.encoding)):
+            for item in StreamReader(Context(partial=True), Input(_FileSlice(file, start), stream, cut.encoding)):
                 if isinstance(item, TextChunk):
                     yield position, item.first_line, item
                     number = item.first_line + item.line_count()
@@ -41,7 +41,7 @@ def saved_items(cut: SavedCut, stream: str) -> Iterator[tuple[int, int, Entry | 
                     yield position + 1, number, item
                     position, number = position + 2, number + 1
             number = first_line
-            while end and (data := _Part(file, end).read_lines()):
+            while end and (data := _FileSlice(file, end).read_lines()):
                 chunk = TextChunk(data, number)
                 yield position, number, chunk
                 number += chunk.line_count()

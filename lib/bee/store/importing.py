@@ -39,7 +39,7 @@ ImportFormat = InstructionFormat | Literal["export"]
 _TEXT_NAMES = (".md", ".mdc", ".markdown", ".txt", ".cursorrules")
 
 
-class _Reader:
+class _ItemReader:
     """Reads every input before the store is touched. A file with a fault gives nothing."""
 
     def __init__(self, context: Context, project_folder: str, wanted: ImportFormat | None, is_shared: bool) -> None:
@@ -147,7 +147,7 @@ def _is_export(file: Input, source: str | None) -> bool:
     return not re.match(r"#{1,6}[ \t]|---[ \t]*\r?\n", start)
 
 
-def _plan(store: Store, reader: _Reader) -> list[Swap]:
+def _plan(store: Store, reader: _ItemReader) -> list[Swap]:
     earlier = [item_id for source, ids in store.sources().items() if source in reader.sources for item_id in ids]
     gone = sorted(item_id for item_id in earlier if item_id not in reader.items)
     current = store.get([*reader.items, *gone])
@@ -167,7 +167,7 @@ def _change(swap: Swap) -> Change:
     return "unchanged" if replace(swap.old, position=swap.new.position) == swap.new else "updated"
 
 
-def _apply(store: Store, reader: _Reader) -> list[Swap]:
+def _apply(store: Store, reader: _ItemReader) -> list[Swap]:
     """What was done. If another writer gets in between, the rest is planned anew."""
     done: dict[str, Swap] = {}
     for _ in attempts():
@@ -179,7 +179,7 @@ def _apply(store: Store, reader: _Reader) -> list[Swap]:
     return list(done.values())
 
 
-def _warn_of_deleted_files(context: Context, store: Store, reader: _Reader, project_folder: str) -> None:
+def _warn_of_deleted_files(context: Context, store: Store, reader: _ItemReader, project_folder: str) -> None:
     """They stay, because on a shared store the file may be on someone else's branch."""
     for source in sorted(store.sources()) if reader.folders else ():
         searched = any(folder == "." or source.startswith(f"{folder}/") for folder in reader.folders)
@@ -199,7 +199,7 @@ def import_items(
     """A record without text for each item, once all are stored. No paths means standard input."""
     with open_store(context, backend) as opened:
         store = opened.store
-        reader = _Reader(context, opened.folder, file_format, is_shared=store.backend == "mongodb")
+        reader = _ItemReader(context, opened.folder, file_format, is_shared=store.backend == "mongodb")
         for path in paths or ["-"]:
             reader.read(path)
         _warn_of_deleted_files(context, store, reader, opened.folder)

@@ -37,14 +37,14 @@ class _Iteration(_Figures, gc=False):
     model: str | None = None
 
 
-class _Usage(_Figures, gc=False):
+class _MessageUsage(_Figures, gc=False):
     iterations: list[_Iteration] | None = None
 
 
-class _Message(Struct, gc=False):
+class _ClaudeMessage(Struct, gc=False):
     id: str | None = None
     model: str | None = None
-    usage: _Usage | None = None
+    usage: _MessageUsage | None = None
 
 
 class _Line(Struct, gc=False, rename="camel"):
@@ -54,7 +54,7 @@ class _Line(Struct, gc=False, rename="camel"):
     is_sidechain: bool | None = None
     is_meta: bool | None = None
     is_compact_summary: bool | None = None
-    message: _Message | None = None
+    message: _ClaudeMessage | None = None
 
 
 class _ModelTotal(Struct, rename="camel"):
@@ -92,7 +92,7 @@ class ClaudeLog(LineLog):
         self._asked_models: dict[str | None, str | None] = {}
         self._compaction_calls = 0
         self._rows: dict[int, int] = {}
-        self._previous: tuple[_Message, bool | None] | None = None
+        self._previous: tuple[_ClaudeMessage, bool | None] | None = None
         self._last_row: int | None = None
         self._turn: str | None = None
         self._turns = 0
@@ -176,7 +176,7 @@ class ClaudeLog(LineLog):
             return
         came = came if isinstance(came, dict) else {}
         try:
-            spent = msgspec.convert(came.get("usage"), _Usage)
+            spent = msgspec.convert(came.get("usage"), _MessageUsage)
         except msgspec.ValidationError:
             self._unknown_usage(number)
             return

@@ -27,7 +27,7 @@ _EXIT_CODE = r"\nExit Code: (-?\d{1,9})\n(?:.*\n){0,3}.*\Z"
 _CUT = "Output too large. Showing"
 
 
-class _Tokens(Struct):
+class _GeminiTokens(Struct):
     """`cached` lies inside `input`. `thoughts` and `tool`, the prompt of the API's own tools, are beside the others."""
 
     input: Amount
@@ -132,7 +132,7 @@ class GeminiLog(LineLog):
                 self._without_usage.add(key)
             return
         try:
-            spent = msgspec.convert(message["tokens"], _Tokens)
+            spent = msgspec.convert(message["tokens"], _GeminiTokens)
         except msgspec.ValidationError:
             self._unknown_usage(number)
             return

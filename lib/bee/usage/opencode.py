@@ -27,7 +27,7 @@ class _Cache(Struct):
     write: Amount = 0
 
 
-class _Tokens(Struct):
+class _OpencodeTokens(Struct):
     """The five figures lie beside each other, unless `total` shows that `output` holds the reasoning."""
 
     input: Amount
@@ -91,7 +91,7 @@ class OpencodeLog(AgentLog):
 
     def _step(self, mark: int, message: _Fields, time: str | None, tokens: object) -> None:
         try:
-            figures = msgspec.convert(tokens, _Tokens).figures()
+            figures = msgspec.convert(tokens, _OpencodeTokens).figures()
         except msgspec.ValidationError:
             self._unknown_usage(None)
             return

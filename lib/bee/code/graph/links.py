@@ -5,12 +5,10 @@ constructors, operators, overrides, fixtures, and the top level of every importe
 resolved call, and less the more of a guess it is. Links are worked out as a walk reaches them.
 """
 
-import heapq
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
-from typing import NamedTuple
 
 import msgspec
 
@@ -22,16 +20,15 @@ from bee.code.graph.relations import Relations
 from bee.code.graph.resolution.matching import by_name, constructors_of, is_constructor, referents_of
 from bee.code.graph.resolution.resolver import Resolver
 from bee.code.graph.resolution.values import Value
+from bee.code.graph.walks import TOP, Name, Node, Part, Strengths, part_of, strongest
 from bee.code.sources.languages import MATCHED_BY_NAME, Family, kin_of
 from bee.code.sources.roles import role_of
 
-TOP = -1
 # A link this strong rests on no guess.
 SURE = 0.8
 # One this weak only cannot be ruled out.
 REMOTE = 0.04
 _BY_NAME, _IMPLICIT, _LOADED, _UNLIKELY = 0.7, 0.5, 0.3, 0.15
-_STEP = 0.8
 _LONGEST_PATH = 5
 
 # Names with which code runs other code that it does not name.
@@ -47,93 +44,11 @@ _CALLED_BY_THE_LANGUAGE = re.compile(
     r"__\w+|operator.*|~.*|\[Symbol.*|(?i:to_?(?:string|json|s))|valueOf|(?i:equals|(?:get)?hashCode|compareTo)"
     r"|String|Error|ServeHTTP|(?:Unm|M)arshal\w+|Dispose|initialize"
 )
-_CALLED_BY_LIBRARIES = frozenset(
-    {
-        "len",
-        "less",
-        "swap",
-        "push",
-        "pop",
-        "read",
-        "write",
-        "flush",
-        "close",
-        "get",
-        "set",
-        "run",
-        "call",
-        "next",
-        "format",
-    }
-)
+_CALLED_BY_LIBRARIES = frozenset({
+    "len", "less", "swap", "push", "pop", "read", "write", "flush", "close", "get", "set", "run", "call", "next",
+    "format",
+})  # fmt: skip
 _SET_UP = re.compile(r"(?i)(?:async)?(?:set_?up|tear_?down|before|after|TestMain|TestInitialize).*")
-
-
-class Part(NamedTuple):
-    """A declaration or a file's top level. With `lines`, a piece of a file that has no name, such as a callback."""
-
-    path: str
-    declaration: int = TOP
-    lines: tuple[int, int] = (0, 0)
-
-
-class Name(NamedTuple):
-    """Whatever has this name. It stands between the uses that could not be resolved and the declarations that fit."""
-
-    name: str
-    family: str = ""
-    is_bare: bool = False
-
-
-Node = Part | Name
-Strengths = dict[Node, float]
-
-
-def part_of(entity: Entity) -> Part:
-    return Part(entity.file.path, entity.index)
-
-
-def strongest(pairs: Iterable[tuple[Node, float]]) -> Strengths:
-    found: Strengths = {}
-    for node, strength in pairs:
-        if strength > found.get(node, 0):
-            found[node] = strength
-    return found
-
-
-class StrongestPaths:
-    """The strongest path from any start to each node. Each step weakens a path, so that near beats far."""
-
-    def __init__(
-        self,
-        starts: Mapping[Node, float],
-        onward: Callable[[Node], Mapping[Node, float]],
-        least: float = 0,
-        most_nodes: float = float("inf"),
-    ) -> None:
-        self.strengths: Strengths = {}
-        self._before: dict[Node, Node] = {}
-        best = dict(starts)
-        queue = [(-strength, turn, node) for turn, (node, strength) in enumerate(starts.items())]
-        heapq.heapify(queue)
-        turn = len(queue)
-        while queue and len(self.strengths) < most_nodes:
-            node = heapq.heappop(queue)[2]
-            if node in self.strengths:
-                continue
-            self.strengths[node] = best[node]
-            here = best[node] * (_STEP if isinstance(node, Part) else 1)
-            for other, link in onward(node).items():
-                if (strength := here * link) > best.get(other, -1) and strength >= least:
-                    best[other], self._before[other], turn = strength, node, turn + 1
-                    heapq.heappush(queue, (-strength, turn, other))
-
-    def path_to(self, node: Node) -> list[Node]:
-        """From a start."""
-        path = [node]
-        while path[-1] in self._before:
-            path.append(self._before[path[-1]])
-        return path[::-1]
 
 
 class Links:

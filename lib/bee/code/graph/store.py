@@ -40,13 +40,13 @@ _BARE_IMPORT = "@from "
 _REVISION = 3
 
 
-class _Outline(Struct, array_like=True):
+class _StoredDeclarations(Struct, array_like=True):
     """The start of `Facts`."""
 
     declarations: list[Declaration]
 
 
-_outline = msgspec.msgpack.Decoder(_Outline)
+_outline = msgspec.msgpack.Decoder(_StoredDeclarations)
 _facts = msgspec.msgpack.Decoder(Facts)
 _uses_by_name = msgspec.msgpack.Decoder(dict[str, Raw])
 _uses = msgspec.msgpack.Decoder(list[Use])
@@ -246,7 +246,7 @@ def _hash_of(path: str) -> str | None:
 
 def _extract(context: Context, path: str) -> _Extract:
     from bee.code.declarations.nesting import declarations_in
-    from bee.code.graph.extraction.scopes import Scopes
+    from bee.code.graph.extraction.bindings import Bindings
     from bee.code.graph.extraction.uses import uses_in
     from bee.code.syntax.parsing import parse
 
@@ -257,8 +257,8 @@ def _extract(context: Context, path: str) -> _Extract:
     except BeeError as error:
         return _Extract(problem=error.issue)
     parsed = parse(language, source.code)
-    scopes = Scopes(parsed, declarations_in(parsed))
-    facts, uses = scopes.facts, uses_in(parsed, scopes)
+    bindings = Bindings(parsed, declarations_in(parsed))
+    facts, uses = bindings.facts, uses_in(parsed, bindings)
     problem = source.problem or parsed.syntax_error(path)
     used = set(uses)
     for it in facts.imports:

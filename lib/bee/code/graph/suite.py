@@ -9,8 +9,9 @@ from functools import cache
 from msgspec import Struct
 
 from bee.code.declarations.nesting import CALLABLES
-from bee.code.graph.links import SURE, TOP, Links, Node, Part, Strengths, strongest
+from bee.code.graph.links import SURE, Links
 from bee.code.graph.project import Entity, File
+from bee.code.graph.walks import TOP, Node, Part, Strengths, strongest
 from bee.code.sources.files import read_source
 from bee.code.sources.languages import language_of
 from bee.code.sources.roles import is_named_as_test, role_of

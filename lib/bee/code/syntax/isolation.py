@@ -29,12 +29,12 @@ _DEEPEST = 24
 
 def isolated(draft: Draft) -> tuple[Draft, list[Span]]:
     """The repaired text, and the lines that were blanked or left unclosed, counted from 1."""
-    search = _Search(draft)
+    search = _ErrorSearch(draft)
     search.repair(search.first_line, len(search.lines), search.preamble, b"", 0)
     return draft.edited(search.edits), search.damaged
 
 
-class _Search:
+class _ErrorSearch:
     def __init__(self, draft: Draft) -> None:
         # Without comments, a part of the text cannot begin or end inside one.
         plain, code = _without_comments(draft)

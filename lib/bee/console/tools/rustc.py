@@ -41,15 +41,15 @@ class _Code(Struct):
     code: str
 
 
-class _Message(Struct):
+class _CompilerMessage(Struct):
     message: str
     level: str
     spans: list[_Span]
     code: _Code | None = None
 
 
-class _Event(Struct):
-    message: _Message
+class _CargoEvent(Struct):
+    message: _CompilerMessage
 
 
 class Rustc(Reader):
@@ -148,7 +148,7 @@ class Rustc(Reader):
     @rule(r'\{"reason":"compiler-message",')
     def json(self, _found: re.Match[str], lines: Lines) -> bool | None:
         try:
-            told = msgspec.json.decode(lines.text, type=_Event).message
+            told = msgspec.json.decode(lines.text, type=_CargoEvent).message
         except msgspec.DecodeError:
             return NOT_MINE
         if span := next((it for it in told.spans if it.is_primary), None):

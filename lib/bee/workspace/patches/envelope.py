@@ -16,14 +16,14 @@ def parse_envelope(lines: list[str], holds: Callable[[str, str], bool]) -> list[
     filled = [index for index, line in enumerate(lines) if line.strip()]
     if len(filled) < 2 or lines[filled[-1]].strip() != _END:
         raise malformed(f"the patch does not end with {_END}; it may be cut off")
-    reader = _Reader(holds)
+    reader = _EnvelopeReader(holds)
     for index in range(filled[0] + 1, filled[-1]):
         reader.take(lines[index], index + 1)
     reader.close_section(filled[-1] + 1)
     return reader.steps
 
 
-class _Reader:
+class _EnvelopeReader:
     def __init__(self, holds: Callable[[str, str], bool]) -> None:
         self.steps: list[Step] = []
         self._holds = holds

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from bee.code.graph.extraction.bindings import Bindings
 from bee.code.graph.extraction.expressions import (
     MOST_STEPS,
     expression_of,
@@ -20,7 +21,6 @@ from bee.code.graph.extraction.expressions import (
     written_type,
 )
 from bee.code.graph.extraction.imports import rust_path
-from bee.code.graph.extraction.scopes import Scopes
 from bee.code.graph.extraction.words import Word, words_in_text, words_in_tree
 from bee.code.graph.facts import (
     CALL,
@@ -46,9 +46,9 @@ _CALLED_FIELDS = ("function", "constructor", "macro", "name", "type")
 _LITERALS = {"composite_literal": "type", "object_creation_expression": "type", "struct_expression": "name"}
 
 
-def uses_in(parsed: Parsed, scopes: Scopes) -> dict[str, list[Use]]:
+def uses_in(parsed: Parsed, bindings: Bindings) -> dict[str, list[Use]]:
     """By name. Reading a local variable is left out, since no query could mean it."""
-    uses = _Uses(parsed, scopes)
+    uses = _Uses(parsed, bindings)
     captures = cursor(parsed.language, "uses").captures(parsed.root)
     if parsed.language.family in MATCHED_BY_NAME:
         uses.take_words(words_in_tree(captures, parsed.code))
@@ -60,30 +60,31 @@ def uses_in(parsed: Parsed, scopes: Scopes) -> dict[str, list[Use]]:
 
 
 class _Uses:
-    def __init__(self, parsed: Parsed, scopes: Scopes) -> None:
-        self._family, self._code, self._scopes = parsed.language.family, parsed.code, scopes
+    def __init__(self, parsed: Parsed, bindings: Bindings) -> None:
+        self._family, self._code, self._bindings = parsed.language.family, parsed.code, bindings
+        self._scopes = bindings.scopes
         self.by_name: defaultdict[str, list[Use]] = defaultdict(list)
         # By the position of a name: the arguments that it is called with, and its whole expression.
         self._calls: dict[int, tuple[str, ...] | None] = {}
         self._qualified: dict[int, tuple[Node, Expression]] = {}
         self._locals: dict[tuple[int, str], bool] = {}
-        statements = sorted(scopes.statements)
+        statements = sorted(bindings.statements)
         self._statement_starts, self._statement_ends = [it[0] for it in statements], [it[1] for it in statements]
 
     def take_words(self, words: Iterable[Word]) -> None:
-        scopes = self._scopes
+        bindings, scopes = self._bindings, self._scopes
         # A template of Vue reaches the component's methods without `this`.
-        members = {it.name for it in scopes.facts.declarations if not it.top_level and self._family == "javascript"}
+        members = {it.name for it in bindings.facts.declarations if not it.top_level and self._family == "javascript"}
         for word in words:
             expression, scope = word.expression, scopes.innermost(word.position)
             if len(expression) == 1:
                 name = expression[0]
                 if (word.may_be_variable or not word.is_call) and self._is_local(scope, name):
                     continue
-                is_member = name in members and name not in scopes.facts.scopes[0].names
-                expression = (OPAQUE, name) if is_member else (scopes.aliases.get(name, name),)
-            if word.position not in scopes.binders and not self._is_in_import(word.position):
-                around = scopes.facts.scopes[scope].declaration
+                is_member = name in members and name not in bindings.facts.scopes[0].names
+                expression = (OPAQUE, name) if is_member else (bindings.aliases.get(name, name),)
+            if word.position not in bindings.binders and not self._is_in_import(word.position):
+                around = bindings.facts.scopes[scope].declaration
                 self.by_name[expression[-1]].append(
                     Use(expression, word.line, word.position, scope, around, word.is_call)
                 )
@@ -98,7 +99,7 @@ class _Uses:
             self._take_property(node)
         for node in captures.get("tokens", ()):
             self._take_tokens(node)
-        skipped = self._scopes.binders | {node.start_byte for node in captures.get("skip", ())}
+        skipped = self._bindings.binders | {node.start_byte for node in captures.get("skip", ())}
         for position, (name, expression) in self._qualified.items():
             if position not in skipped:
                 self._add(name, position, expression)
@@ -137,7 +138,7 @@ class _Uses:
                     yield ""
                 else:
                     yield (
-                        self._scopes.written_type_of(text_of(value), value.start_byte)
+                        self._bindings.written_type_of(text_of(value), value.start_byte)
                         if value.type in NAMES
                         else written_type(value)
                     )
@@ -185,7 +186,7 @@ class _Uses:
         if not is_call and len(expression) == 1 and self._is_local(scope, name):
             return
         if not self._is_in_import(position):
-            around = self._scopes.facts.scopes[innermost].declaration
+            around = self._bindings.facts.scopes[innermost].declaration
             self.by_name[name].append(
                 Use(expression, node.start_point[0] + 1, position, scope, around, is_call, self._calls.get(position))
             )
@@ -197,7 +198,7 @@ class _Uses:
     def _is_local(self, start: int, name: str) -> bool:
         known = self._locals.get((start, name))
         if known is None:
-            scopes, scope = self._scopes.facts.scopes, start
+            scopes, scope = self._bindings.facts.scopes, start
             while scope > 0 and (name not in scopes[scope].names or scopes[scope].kind == "shape"):
                 scope = scopes[scope].parent
             holder = scopes[scope]
@@ -208,15 +209,15 @@ class _Uses:
         return known
 
     def _is_callable(self, index: int) -> bool:
-        return self._scopes.facts.declarations[index].kind in ("function", "method", "constructor")
+        return self._bindings.facts.declarations[index].kind in ("function", "method", "constructor")
 
     def take_imported_names(self) -> None:
-        for link in self._scopes.links:
+        for link in self._bindings.links:
             value = link.value
             names_a_module = (value[0] == IMPORT and len(value) == 2) or link.name == WILDCARD
             if link.module and not names_a_module:
                 scope = 0 if (link.name or "").startswith(EXPORT) else self._scopes.innermost(link.node.start_byte)
-                around = self._scopes.facts.scopes[scope].declaration
+                around = self._bindings.facts.scopes[scope].declaration
                 line = link.node.start_point[0] + 1
                 self.by_name[value[-1]].append(Use(value, line, link.node.start_byte, scope, around, is_import=True))
 
