@@ -43,7 +43,7 @@ class Analysis(Struct, rename="camel", kw_only=True):
     saved_at: str = msgspec.field(default_factory=lambda: time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
 
 
-class _Stored(Struct):
+class _StoredRun(Struct):
     """`analysis` is None if the bytes are not those that were saved."""
 
     run_id: str
@@ -69,7 +69,7 @@ def save(root: str, analysis: Analysis, diagnostics: Sequence[Diagnostic]) -> st
     return run_id
 
 
-def _stored(context: Context, run_id: str | None = None) -> Iterator[_Stored]:
+def _stored(context: Context, run_id: str | None = None) -> Iterator[_StoredRun]:
     folder = find_state_folder(context.root)
     if folder is None or not os.path.exists(path := os.path.join(folder, _FILE)):
         return
@@ -86,9 +86,9 @@ def _stored(context: Context, run_id: str | None = None) -> Iterator[_Stored]:
             yield stored
 
 
-def _verified(run_id: bytes, digest: bytes, analysis: bytes, diagnostics: bytes) -> _Stored:
+def _verified(run_id: bytes, digest: bytes, analysis: bytes, diagnostics: bytes) -> _StoredRun:
     is_intact = _digest(run_id, analysis, diagnostics).encode() == digest
-    return _Stored(run_id.decode(errors="replace"), _decoded(analysis, Analysis) if is_intact else None, diagnostics)
+    return _StoredRun(run_id.decode(errors="replace"), _decoded(analysis, Analysis) if is_intact else None, diagnostics)
 
 
 def _decoded(data: bytes, kind: Any) -> Any:

@@ -21,7 +21,7 @@ from bee.stream.reading import StreamReader
 _RUN_ID = r"[0-9a-f]{12}"
 
 
-class _Side(Context):
+class _RunContext(Context):
     """Keeps one run's verdict apart from the comparison's, and hands a reader the input that was opened to look at."""
 
     def __init__(self, whole: Context) -> None:
@@ -70,7 +70,7 @@ def read_run(
     save: bool = False,
 ) -> ComparedRun:
     """`failed` holds the tests that failed before. Of a report's passes, the run has those that are `watched`."""
-    run, side = ComparedRun(), _Side(context)
+    run, side = ComparedRun(), _RunContext(context)
     gatherer = Gatherer(side, run, is_new, save)
     earlier = Earlier(failed, watched, lambda class_name, name: run.passed.add(digest_of(class_name, name)))
     with side.tolerating_faults():
@@ -80,7 +80,7 @@ def read_run(
     return run
 
 
-def _items(context: Context, side: _Side, path: str, earlier: Earlier) -> Iterator[Item]:
+def _items(context: Context, side: _RunContext, path: str, earlier: Earlier) -> Iterator[Item]:
     if os.path.isdir(path):
         yield from chain.from_iterable(_read(side, it, path, earlier) for it in _subjects_in(side, path))
     elif re.fullmatch(_RUN_ID, path) and not os.path.lexists(path):
@@ -96,7 +96,7 @@ def _items(context: Context, side: _Side, path: str, earlier: Earlier) -> Iterat
             )
 
 
-def _read(side: _Side, subject: str, path: str, earlier: Earlier) -> Iterable[Item]:
+def _read(side: _RunContext, subject: str, path: str, earlier: Earlier) -> Iterable[Item]:
     if subject == "tests":
         return summarize_tests(side, [path], earlier=earlier)
     if subject == "lint":
@@ -139,7 +139,7 @@ def _is_document(head: str) -> bool:
     return head.startswith('{"') and "\n" not in head.rstrip() and not re.search(r'"(?:level|msg|message)"', head[:200])
 
 
-def _subjects_in(side: _Side, folder: str) -> list[str]:
+def _subjects_in(side: _RunContext, folder: str) -> list[str]:
     quiet = Context(side.root, follow_links=side.follow_links, encoding=side.encoding, max_bytes=side.max_bytes)
     subject_of: Callable[[Input], str | None] = lambda source: _subject_of(source, named=False)  # noqa: E731
     found = set(ReportSearch(quiet, "report", subject_of, lambda _: True, lambda _: False).over([folder]))

@@ -23,7 +23,7 @@ _WHY_GONE: dict[GoneReason, str] = {
 }
 
 
-class _Former(Record, kw_only=True):
+class _EarlierFinding(Record, kw_only=True):
     """`name` is a test's name or a diagnostic's rule, and `message` the first line of what it said."""
 
     kind: Kind
@@ -58,7 +58,7 @@ class _Former(Record, kw_only=True):
         return f"{title}{others}" + (f": {self.message}" if self.message else "")
 
 
-class Fixed(_Former, tag="fixed", kw_only=True):
+class Fixed(_EarlierFinding, tag="fixed", kw_only=True):
     """A finding of the earlier run that is fixed. The first of each cause leads, with `causeSize`.
 
     A test is `inferred` if the run names no passes, and only its totals show that the test passed.
@@ -72,7 +72,7 @@ class Fixed(_Former, tag="fixed", kw_only=True):
         return f"fixed{', by the totals' * self.inferred}: {self._what()}"
 
 
-class Gone(_Former, tag="gone", kw_only=True):
+class Gone(_EarlierFinding, tag="gone", kw_only=True):
     """A finding of the earlier run that is neither there nor known to be fixed. The first of each cause leads."""
 
     reason: GoneReason

@@ -40,7 +40,7 @@ def records_of(walk: Walk) -> Iterator[Record]:
     return _Order(walk).records()
 
 
-class _Pick:
+class _ReasonToShow:
     """Why an item or a line is shown ahead of its siblings."""
 
     def __init__(self) -> None:
@@ -62,8 +62,8 @@ class _Order:
         self._minor: defaultdict[int, Spool[JsonValue]] = defaultdict(lambda: Spool(JsonValue))
         # By pointer: members that are odd or hold something odd, containers whose first line is wanted, and the
         # first member of each collection.
-        self._odd: defaultdict[str, _Pick] = defaultdict(_Pick)
-        self._first_lines: defaultdict[str, _Pick] = defaultdict(_Pick)
+        self._odd: defaultdict[str, _ReasonToShow] = defaultdict(_ReasonToShow)
+        self._first_lines: defaultdict[str, _ReasonToShow] = defaultdict(_ReasonToShow)
         self._examples: dict[str, float] = {}
         # By container, while its lines come: the keys that are in no record yet, and how many records it has had.
         self._waiting_keys: dict[int, list[str]] = {}
@@ -144,7 +144,7 @@ class _Order:
 
     def _place_fields(self, line: MemberRun, single: Shape | None, lists_keys: bool) -> None:
         """A line of an object that is no map stays together."""
-        record, pick = self._value(line, range(len(line.texts))), _Pick()
+        record, pick = self._value(line, range(len(line.texts))), _ReasonToShow()
         if line.pointer in self._odd or line.pointer in self._examples:
             for _, odd in self._odd_members(line):
                 pick.add(odd.rank, *odd.reasons)
@@ -184,7 +184,7 @@ class _Order:
                 self._keep_as_minor(2 * line.depth + (2 if single else bool(line.start)), record)
             whole = None
 
-    def _odd_members(self, line: MemberRun) -> Iterator[tuple[int, _Pick]]:
+    def _odd_members(self, line: MemberRun) -> Iterator[tuple[int, _ReasonToShow]]:
         if not self._odd:
             return
         names: Iterable[str | int] = line.keys or range(line.start, line.start + len(line.texts))
@@ -192,7 +192,7 @@ class _Order:
             if (pick := self._odd.get(child(line.pointer, name))) and not is_marker(line.texts[index]):
                 yield index, pick
 
-    def _remaining(self, line: MemberRun, odd: dict[int, _Pick], lists_keys: bool) -> list[range | list[int]]:
+    def _remaining(self, line: MemberRun, odd: dict[int, _ReasonToShow], lists_keys: bool) -> list[range | list[int]]:
         """The indexes of the other members, in runs for an array. A key that is listed needs no marker as well."""
         indexes = range(len(line.texts))
         if not (odd or lists_keys):

@@ -28,7 +28,7 @@ def failed_from(failed: int, causes: int, unsure: int) -> str:
     return f"{failed} failed in {causes} ways" if unsure > 1 else f"{failed} failed from {counted(causes, 'cause')}"
 
 
-class _Told(Record, kw_only=True):
+class _FindingBase(Record, kw_only=True):
     """At its shortest, a finding is one line: its place, its name and its wrong value."""
 
     # The first and last line of the log that the finding was read from.
@@ -94,7 +94,7 @@ class _Told(Record, kw_only=True):
         return changes
 
 
-class TestRecord(_Told, tag="test"):
+class TestRecord(_FindingBase, tag="test"):
     """One test result. The first of each `cause` leads, with `causeSize`; its repeats are minor."""
 
     name: str
@@ -151,7 +151,7 @@ class TestRecord(_Told, tag="test"):
         return "error" if self.outcome in ("failed", "unknown") else None
 
 
-class RunError(_Told, tag="run-error"):
+class RunError(_FindingBase, tag="run-error"):
     """A failure of the run itself, such as a crashed test host, a failed teardown or a missing program."""
 
     message: str
@@ -176,7 +176,7 @@ class RunError(_Told, tag="run-error"):
         return "error"
 
 
-class ExceptionRecord(_Told, tag="exception"):
+class ExceptionRecord(_FindingBase, tag="exception"):
     """An exception, a panic or a crash outside any test. The first of each `cause` leads; its repeats are minor."""
 
     message: str
@@ -201,7 +201,7 @@ class ExceptionRecord(_Told, tag="exception"):
         return "error"
 
 
-class Diagnostic(_Told, tag="diagnostic"):
+class Diagnostic(_FindingBase, tag="diagnostic"):
     """One finding of a compiler or an analyzer. The first of each `cause` leads; its repeats are minor.
 
     The first of each `rule` has `ruleSize`, if there are more.

@@ -125,7 +125,7 @@ class Evidence:
         words = {word: weight * self._rarity.of(word) for word, weight in self._words_around(edit, walk).items()}
         by_words = [likeness(words, it.words) for it in tests]
         by_both = [(alike + 0.2) * math.sqrt(near) for alike, near in zip(by_words, by_graph, strict=True)]
-        plain, graph, wording, both = (_Standing(it[count:]) for it in (reach, by_graph, by_words, by_both))
+        plain, graph, wording, both = (_PassingMeasure(it[count:]) for it in (reach, by_graph, by_words, by_both))
         name = self._links.label(edit.part) if edit.part and edit.part.declaration != TOP else ""
         changed = set() if is_prose(edit.path) else changed_tokens(edit.text)
         is_unique = self._is_only_one_called(name, walk)
@@ -203,7 +203,7 @@ class Evidence:
         )
 
 
-class _Standing:
+class _PassingMeasure:
     """A measure over the tests that passed."""
 
     def __init__(self, values: list[float]) -> None:

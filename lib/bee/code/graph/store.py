@@ -60,7 +60,7 @@ class _Row(Struct):
     problem: bytes | None
 
 
-class _Extract(Struct):
+class _ExtractedFile(Struct):
     sha256: str | None = None
     symbols: int = 0
     problem: Issue | None = None
@@ -244,7 +244,7 @@ def _hash_of(path: str) -> str | None:
         return None
 
 
-def _extract(context: Context, path: str) -> _Extract:
+def _extract(context: Context, path: str) -> _ExtractedFile:
     from bee.code.declarations.nesting import declarations_in
     from bee.code.graph.extraction.bindings import Bindings
     from bee.code.graph.extraction.uses import uses_in
@@ -255,7 +255,7 @@ def _extract(context: Context, path: str) -> _Extract:
     try:
         source = read_source(context, os.path.join(context.root, path), language)
     except BeeError as error:
-        return _Extract(problem=error.issue)
+        return _ExtractedFile(problem=error.issue)
     parsed = parse(language, source.code)
     bindings = Bindings(parsed, declarations_in(parsed))
     facts, uses = bindings.facts, uses_in(parsed, bindings)
@@ -273,7 +273,7 @@ def _extract(context: Context, path: str) -> _Extract:
     used.update(facts.unread)
     encode = msgspec.msgpack.encode
     names = _lines(_declared_names(language, facts)), _lines(used)
-    return _Extract(source.raw_sha256, len(facts.declarations), problem, *names, encode(facts), encode(uses))
+    return _ExtractedFile(source.raw_sha256, len(facts.declarations), problem, *names, encode(facts), encode(uses))
 
 
 def _words_on(code: bytes, spans: list[tuple[int, int]]) -> dict[str, int]:

@@ -36,7 +36,7 @@ class WantedMatches(Struct, frozen=True):
     expected_replacements: int | None = None
 
 
-class _Hit(Struct):
+class _FoundText(Struct):
     start: int
     end: int
     line: int = 0
@@ -136,16 +136,16 @@ def _replace_plainly(target: Target, file: TextFile, old: str, new: str) -> int:
     return count
 
 
-def _exact_hits(file: TextFile, text: str, old: str) -> list[_Hit]:
+def _exact_hits(file: TextFile, text: str, old: str) -> list[_FoundText]:
     """Also those that overlap. A line feed stands for either line end."""
     if "\n" in old and "\r\n" in text:
         hits = _hits_across_ends(text, old)
     else:
-        hits = (_Hit(at, at + len(old)) for at in occurrences(text, old))
+        hits = (_FoundText(at, at + len(old)) for at in occurrences(text, old))
     return _within_limit(file, list(islice(hits, limits.MATCHES + 1)))
 
 
-def _hits_across_ends(text: str, old: str) -> Iterator[_Hit]:
+def _hits_across_ends(text: str, old: str) -> Iterator[_FoundText]:
     plain = text.replace("\r\n", "\n")
     # Where in the plain text each CR was left out.
     left_out = array("q", (found.start() - number for number, found in enumerate(re.finditer("\r\n", text))))
@@ -154,26 +154,26 @@ def _hits_across_ends(text: str, old: str) -> Iterator[_Hit]:
     for at in occurrences(plain, sought):
         start, end = (it + bisect_left(left_out, it) for it in (at, at + len(sought)))
         if sought == old or text.startswith("\r", end):
-            yield _Hit(start, end + len(old) - len(sought))
+            yield _FoundText(start, end + len(old) - len(sought))
 
 
-def _within_limit(file: TextFile, hits: list[_Hit]) -> list[_Hit]:
+def _within_limit(file: TextFile, hits: list[_FoundText]) -> list[_FoundText]:
     if len(hits) > limits.MATCHES:
         raise limits.too_large(f"the old text stands over {limits.MATCHES:,} times", file.path)
     return hits
 
 
-def _loose_hits(file: TextFile, old: str) -> tuple[list[_Hit], str]:
+def _loose_hits(file: TextFile, old: str) -> tuple[list[_FoundText], str]:
     lines, sought = file.lines(), split_lines(old)
     places, overlooked = LineFinder(lines, sought).find(sought, most=limits.MATCHES + 1)
     starts = array("q", accumulate(map(len, lines), initial=0))
     last_line = (lambda line: line) if old.endswith("\n") else without_end
     ends = (starts[at + len(sought) - 1] + len(last_line(lines[at + len(sought) - 1])) for at in places)
-    hits = [_Hit(starts[at], end) for at, end in zip(places, ends, strict=True)]
+    hits = [_FoundText(starts[at], end) for at, end in zip(places, ends, strict=True)]
     return _within_limit(file, hits), overlooked or "the final newline"
 
 
-def _numbered(text: str, hits: list[_Hit]) -> list[_Hit]:
+def _numbered(text: str, hits: list[_FoundText]) -> list[_FoundText]:
     line, position = 1, 0
     for hit in hits:
         hit.line = line = line + text.count("\n", position, hit.start)
@@ -207,8 +207,8 @@ def _missing(file: TextFile, old: str) -> Mismatch:
     return Mismatch("no-match", f"the old text is not in the file; {advice}; copy it as it stands", file.path, nearest)
 
 
-def _chosen(file: TextFile, hits: list[_Hit], choice: WantedMatches | None) -> list[_Hit]:
-    def refusal(code: str, advice: str, among: Sequence[_Hit]) -> Mismatch:
+def _chosen(file: TextFile, hits: list[_FoundText], choice: WantedMatches | None) -> list[_FoundText]:
+    def refusal(code: str, advice: str, among: Sequence[_FoundText]) -> Mismatch:
         numbers = list(dict.fromkeys(hit.line for hit in among))
         lines = [] if file.has_too_many_lines else file.lines()
         shown = [it for n in numbers[:_SHOWN_PLACES] if lines for it in excerpt(file.path, lines, n - 1, n, n - 1)]
@@ -236,7 +236,7 @@ def _chosen(file: TextFile, hits: list[_Hit], choice: WantedMatches | None) -> l
     return hits
 
 
-def _apart(hits: list[_Hit]) -> list[_Hit]:
+def _apart(hits: list[_FoundText]) -> list[_FoundText]:
     kept = hits[:1]
     for hit in hits[1:]:
         if hit.start >= kept[-1].end:

@@ -15,7 +15,7 @@ from bee.workspace.edits.restyle import Indents
 _MOST_STRAY_BLANKS = 16
 
 
-class _Placed(Struct):
+class _LocatedHunk(Struct):
     start: int
     end: int
     lines: list[str]
@@ -56,7 +56,7 @@ class _Locator:
         self._drift = 0
         self._number = 0
 
-    def place(self, hunk: Replacement, number: int) -> _Placed:
+    def place(self, hunk: Replacement, number: int) -> _LocatedHunk:
         self._number = number
         for anchor in hunk.anchors:
             hits, _ = self._finder.find([anchor], self._cursor, most=1)
@@ -96,7 +96,7 @@ class _Locator:
             self._context.warn("ambiguous-match", f"{where}; the first was taken", self._path, hits[0] + 1)
         return hits[0]
 
-    def _replacement(self, hunk: Replacement, start: int, overlooked: str) -> _Placed:
+    def _replacement(self, hunk: Replacement, start: int, overlooked: str) -> _LocatedHunk:
         self._cursor = end = start + len(hunk.lines(" -"))
         if hunk.start is not None:
             self._drift = start - hunk.start
@@ -104,15 +104,15 @@ class _Locator:
             message = f"hunk {self._number} matched only apart from {overlooked}; check the result"
             self._context.warn("loose-match", message, self._path, start + 1)
         lines = hunk.rewrite(self._lines[start:end], self._end_at(start), self._indents if overlooked else None)
-        return _Placed(start, end, lines)
+        return _LocatedHunk(start, end, lines)
 
-    def _insertion(self, hunk: Replacement) -> _Placed:
+    def _insertion(self, hunk: Replacement) -> _LocatedHunk:
         at = self._cursor if hunk.anchors and not hunk.at_end else len(self._lines)
         if hunk.start is not None:
             at = hunk.start + self._drift
             if not self._cursor <= at <= len(self._lines):
                 raise Mismatch("no-match", f"hunk {self._number} inserts at a line that is not there", self._path, [])
-        return _Placed(at, at, hunk.rewrite([], self._end_at(max(at - 1, 0))))
+        return _LocatedHunk(at, at, hunk.rewrite([], self._end_at(max(at - 1, 0))))
 
     def _end_at(self, index: int) -> str:
         return end_of("".join(self._lines[index : index + 1])) or self._last_end
