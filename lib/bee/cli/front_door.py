@@ -29,10 +29,10 @@ SHELLS = ("bash", "zsh")
 HEADLINE = "Fit what tools print into a budget, without hiding a failure"
 _FIRST_STEPS = {
     "bee setup claude": "condense a coding agent's shell output",
-    "make 2>&1 | bee log": "every distinct failure in what a tool printed",
-    "bee exec -- pytest": "run a command within a budget, and keep its verdict",
+    "make 2>&1 | bee log": "show every distinct failure in what a tool printed",
+    "bee exec -- pytest": "run a command, and fit its output into a budget",
     "bee recall ID": "bring back what was cut",
-    "bee compare OLD NEW": "what is new, fixed and known between two runs",
+    "bee compare OLD NEW": "show which failures are new, and which are fixed",
 }
 _PURPOSES: dict[Purpose, str] = {
     "reports": "Read reports",
@@ -44,9 +44,9 @@ _PURPOSES: dict[Purpose, str] = {
     "agents": "Serve agents",
 }
 DESCRIPTION = f"""\
-`bee NAME` runs bee-NAME as text, within {DEFAULT_BUDGET:,} UTF-16 units, so it is always
-safe to call. In a pipeline use bee-NAME, which writes JSON lines and cuts
-nothing unless asked. `bee NAME --help` gives a command's options."""
+Each command has two names. `bee NAME` prints text within a budget of {DEFAULT_BUDGET:,}
+characters (UTF-16 units). `bee-NAME` prints a stream of JSON lines for the next
+command in a pipe. `bee NAME --help` gives a command's options."""
 
 
 def help_sections() -> dict[str, str]:

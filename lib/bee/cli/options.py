@@ -24,12 +24,12 @@ class Options:
     json = switch("--json", "the same as --as json")
     budget = option("--budget", f"print at most N UTF-16 units (from {LEAST_BUDGET}, or {NO_BUDGET})", "N", _budget)
     limit = option("--limit", "print at most N records", "N", whole_number())
-    no_save = switch("--no-save", "keep no copy of a cut stream for bee-recall")
+    no_save = switch("--no-save", "do not save what is cut for bee-recall")
     root = option("--root", "where paths in records start (default: here)", "DIR").or_else(".").also("--workspace")
-    chain = switch("--chain", "first copy standard input, and carry its verdict")
+    chain = switch("--chain", "first pass on the piped stream, and its exit code")
     partial = switch("--partial", "accept an empty stream, or one with no summary")
     follow_links = switch("--follow-links", "read inputs through symbolic links")
-    encoding = option("--encoding", "for input without a BOM (default: utf-8)", "NAME", encoding_label)
+    encoding = option("--encoding", "the encoding of input without a BOM (default: utf-8)", "NAME", encoding_label)
     max_bytes = option("--max-bytes", "refuse a larger input (default: 4 GiB)", "N", whole_number(1)).or_else(
         MAX_INPUT_BYTES
     )
@@ -38,7 +38,7 @@ class Options:
         self.action, self.long_spelling = action, long_spelling
 
 
-PLAIN = switch("--plain", "cut text by its lines alone, without the readers of bee-log")
+PLAIN = switch("--plain", "only choose lines, and do not turn them into findings")
 
 
 def flags_of(options: type[Options], long_spelling: bool = False, *, beyond: type = object) -> Flags:

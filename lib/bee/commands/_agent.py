@@ -19,5 +19,5 @@ APPROVE = option(
     "ask|COMMAND",
 )
 CALL_BUDGET = option(
-    "--call-budget", "for each tool's result (default: 16000)", "N", whole_number(LEAST_BUDGET)
+    "--call-budget", "the budget of each tool's result (default: 16000)", "N", whole_number(LEAST_BUDGET)
 ).or_else(DEFAULT_BUDGET)

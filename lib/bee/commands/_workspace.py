@@ -6,7 +6,7 @@ from bee.cli.values import whole_number
 CONFINE = switch("--confine", "refuse paths that lead outside the workspace")
 DRY_RUN = switch("--dry-run", "say what would change, and change nothing")
 IF_SHA256 = option("--if-sha256", "refuse a file whose hash does not start like this", "HASH")
-NO_IGNORE = switch("--no-ignore", "take in what git ignores")
+NO_IGNORE = switch("--no-ignore", "include what git ignores")
 OFFSET = option("--offset", "leave out the first N results", "N", whole_number()).or_else(0)
 TYPE = (
     option("--type", "only this language or extension, such as python or cs (repeatable)", "TYPE").repeated().also("-t")

@@ -29,14 +29,14 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
 COMMAND = Command(
     summary=AnalyzeSummary,
     purpose="code",
-    headline="Run Roslyn or Ruff, and give the first finding of every rule",
+    headline="Run Roslyn or Ruff, and show every distinct finding",
     description="""\
-Runs the real tool from PATH and gives the records of bee-sarif.
+Runs the real tool from PATH, and reports its findings as bee-sarif does.
 
-roslyn runs dotnet build on a project or on every project of a solution, even
-if they are up to date. That executes the project's own build, with its restore
-and whatever code it names: use it only on code that you trust.
-ruff runs ruff check with the project's rules and all fixing off.
+The engine roslyn runs dotnet build on a project or a whole solution, even if it
+is up to date. That executes the project's own build, with its restore and any
+code that it names, so use it only on code that you trust. The engine ruff runs
+ruff check with the project's rules, and fixes nothing.
 
 Long spelling: bee code analyze.""",
     examples=("bee-analyze --engine ruff src --as text", "bee-analyze --engine roslyn Shop.sln --save-run"),

@@ -37,18 +37,18 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
 COMMAND = Command(
     summary=AuditSummary,
     purpose="tokens",
-    headline="What instructions say twice, or name that no longer exists",
+    headline="Find repeated or outdated text in instructions such as AGENTS.md",
     description="""\
-Finds the source's blocks of at least 64 characters in other files or, without
---against, in itself, and lists its largest sections. Every path must lie in
-the root. It edits nothing.
+Finds passages of FILE, from 64 characters up, that also stand in the files of
+--against, or else twice in FILE. It also lists the largest sections. Every path
+must lie in the root, and nothing is edited.
 
-A match does not prove a rule safe to delete: the agent that reads one file may
-never read the other.
+A match does not prove that a rule is safe to delete, because the agent that
+reads one file may never read the other.
 
 --stale looks instead for paths, links, @ imports, make targets, package scripts
-and rule globs that lead nowhere. FILE may then be a folder, which is searched
-for instruction files; with nothing piped in, the default is the root.
+and rule globs that lead nowhere. FILE may then be a folder to search for
+instruction files. With nothing piped in, the default is the root.
 
 Long spelling: bee context audit --from FILE --against PATH.""",
     examples=(
@@ -57,7 +57,7 @@ Long spelling: bee context audit --from FILE --against PATH.""",
         "bee-audit --stale . --as text",
     ),
     exits={
-        0: "no candidates",
+        0: "nothing is repeated or stale",
         1: "some block also stands elsewhere, or a reference is stale",
         5: "a path is outside the root, a link, irregular, unreadable or too large",
     },

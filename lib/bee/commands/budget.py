@@ -23,7 +23,7 @@ class RequestOptions(Options):
         whole_number(0, 2**31),
     ).or_else(DEFAULT_CONTEXT_BUDGET)
     session = option("--session", "leave out what this conversation already has", "ID")
-    again = switch("--again", "leave nothing out, as after a compaction")
+    again = switch("--again", "include what the session has, as after a compaction")
     backend = BACKEND
 
 
@@ -51,10 +51,10 @@ COMMAND = Command(
     purpose="context",
     headline="Preview the rules and memory for a request, and what each costs",
     description="""\
-Selects the rules that always apply or whose globs match a --path, then the
-memories by relevance to QUERY, up to --context-budget. The summary gives the
-exact length of what bee-deliver would print; tokens are a quarter of that, an
-estimate. No content is printed and no delivery is logged.
+Shows what bee-deliver would send from bee-store, without printing the text or
+logging a delivery. It takes the rules that always apply or match a --path, and
+then the memories most relevant to QUERY, until --context-budget is full. The
+summary gives the exact length, and estimates tokens as a quarter of it.
 
 Long spelling: bee budget QUERY. With --measured, bee budget is bee-rollout.""",
     examples=(

@@ -14,7 +14,7 @@ class _Options(Options):
     runs = argument("RUN", "the runs, oldest first: OLD NEW").repeated()
     last = option("--last", "compare with this project's last run of that name, and keep this one", "NAME")
     fail_on = option(
-        "--fail-on", "any (default), or new: known findings exit 0", "WHAT", one_of(*get_args(FailOn))
+        "--fail-on", "any (default), or new to fail only on new findings", "WHAT", one_of(*get_args(FailOn))
     ).or_else("any")
     same_code = switch("--same-code", "say that the named runs are all of the same code")
 
@@ -37,14 +37,15 @@ COMMAND = Command(
     purpose="reports",
     headline="What is new, fixed and flaky since an earlier run",
     description="""\
-Compares the NEW run with the OLD. A run is a test report, a log, SARIF, a
+Compares a NEW run with an OLD one. A run is a test report, a log, SARIF, a
 coverage report, a folder of reports, a saved stream or the id of a saved run.
-With one RUN, the new one is standard input. New findings lead, fixed ones are
-named, and known ones are minor. A test is fixed only if it now passes, and a
-diagnostic stays known when its line moves.
+If you name only one, the new run is standard input. New findings come first,
+then fixed ones, then the known ones that both runs have. A test is fixed only
+if it now passes, and a diagnostic stays known when its line moves.
 
-With more than two runs, or with --last, a test that both passed and failed is
-flaky if the code was the same. Put a budget after bee-compare, not before it.""",
+With more than two runs, or with --last, it also finds flaky tests, which both
+passed and failed with the same code. Put any budget after bee-compare, not
+before it.""",
     examples=(
         "bee-compare main.xml branch.xml --fail-on new --as text",
         "bee-exec -- pytest | bee compare --last tests",

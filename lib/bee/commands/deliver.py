@@ -33,14 +33,14 @@ COMMAND = Command(
     purpose="context",
     headline="Print the rules and memory for a request, and log the delivery",
     description="""\
-Prints what bee-budget previews as one context record, in a frame that no item
-can close. With --session it leaves out what that conversation already has,
-unless the item has changed or --again is given.
+Prints the rules and memories that bee-budget previews, as one block of text for
+a model. With --session it leaves out the items that this conversation already
+has, unless they have changed or you pass --again.
 
-Only a context that was printed whole counts as delivered. Bound it with
---context-budget, not by a cut downstream: bee-deliver cannot see what
-bee-truncate or head drops, and would not send it to that session again. Its
-own --budget prints the context whole or not at all.""",
+Limit the size with --context-budget. If bee-truncate or head cuts the text
+later, bee-deliver cannot know, and will not send those items to that session
+again. Its own --budget prints the text whole or not at all, and only a whole
+text counts as delivered.""",
     examples=(
         'bee-deliver "catalog validation" --path src/Catalog/Product.cs --as text',
         'bee-deliver "fix rounding" --session "$ID" --context-budget 4000',

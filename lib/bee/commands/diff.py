@@ -24,11 +24,11 @@ COMMAND = Command(
     description="""\
 Reads what git diff, git show, git log -p, git format-patch and diff -u print.
 Commits come first, then every file with its status and its lines added and
-removed, then the hunks: the largest change of each file before the rest of
-any. A budget takes a hunk's context before its changed lines.
+removed. The hunks follow, starting with the largest of each file.
 
-Hunks are minor if they change only white space, or belong to a lock file, a
-generated file or a deleted one.""",
+A budget first drops the hunks that change only white space, or that belong to a
+lock file, a generated file or a deleted file. A shortened hunk loses its
+context before its changed lines.""",
     examples=("git diff main | bee-diff --as text --budget 4000", "git diff | bee-diff | bee-pack"),
     exits={
         0: "the diff was read whole",

@@ -22,7 +22,7 @@ class _Options(Options):
     occurrence = option("--occurrence", "replace the Nth match", "N", whole_number(1))
     line_hint = option("--line-hint", "replace the match nearest to this line", "N", whole_number(1))
     expected_replacements = option(
-        "--expected-replacements", "replace just this many matches, or none", "N", whole_number(1)
+        "--expected-replacements", "replace exactly N matches, or else change nothing", "N", whole_number(1)
     )
     dry_run = DRY_RUN
     if_sha256 = IF_SHA256
@@ -55,13 +55,13 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
 COMMAND = Command(
     summary=EditSummary,
     purpose="workspace",
-    headline="Replace text that stands in one known place",
+    headline="Replace a piece of text in a file",
     description="""\
-Both texts are literal, and every other byte of the file stays. If the old text
-is not there exactly, it may match apart from whitespace and typography; that
-gives a warning, and the new text takes the file's style. A missing or
-ambiguous match changes nothing and shows the nearest lines. Several files all
-get the same replacement, or none of them changes.""",
+Replaces the --old text with the --new text. Both are literal, and every other
+byte of the file stays. If there is no exact match, it tries again ignoring
+whitespace and typographic quotes, and warns. If the text is missing or occurs
+several times, nothing changes and the nearest lines are shown. With several
+files, either all of them change or none does.""",
     examples=(
         "bee-edit shop/prices.py --old 'sku.upper()' --new 'sku.lower()'",
         "bee-edit shop/cart.py shop/prices.py --old price_of --new cents_of --all",

@@ -21,7 +21,7 @@ class _Options(Options):
     calls = option("--calls", "the input is sent N times (default: 1)", "N", whole_number(1, _MOST)).or_else(1)
     output_tokens = option("--output-tokens", "reserve N tokens of output for each call", "N", whole_number(0, _MOST))
     window = option("--window", "one call's input and output must fit N tokens", "N", whole_number(1, _MOST))
-    profile = option("--profile", "take window, reserve, tokenizer and prices from bee.toml", "NAME")
+    profile = option("--profile", "take defaults and prices from this bee.toml profile", "NAME")
 
 
 def _run(run: Run, options: _Options) -> Iterator[Item]:
@@ -43,11 +43,11 @@ COMMAND = Command(
     purpose="tokens",
     headline="How many tokens some text would take, and whether it fits",
     description="""\
-Lists the inputs by size, never their content. By default a token is 4 UTF-16
-units: an estimate, which warns where it is likely low. --tokenizer approx comes
-much nearer, and needs nothing installed. Any other tokenizer that is given by
-name is downloaded once; nothing else uses the network. Folders honour
-.gitignore, and binary files are skipped. No figure is a bill.
+Lists the inputs by size, without their content. By default it estimates one
+token for every 4 UTF-16 units, and warns where that is likely too low.
+--tokenizer approx comes much nearer, and needs nothing installed. Any other
+named tokenizer is downloaded once; nothing else uses the network. Binary files
+and what git ignores are skipped. No figure is a bill.
 
 Long spelling: bee token estimate FILE.""",
     examples=(

@@ -17,7 +17,7 @@ class _Options(Options):
     timeout = option("--timeout", "end it after S seconds (default: 60; 0: never)", "S", number()).or_else(
         DEFAULT_TIMEOUT
     )
-    yield_time_ms = option("--yield-time-ms", "return after this time, and let it run on", "N", whole_number())
+    yield_time_ms = option("--yield-time-ms", "return after N ms, and leave the command running", "N", whole_number())
     shell = option("--shell", f"one of {', '.join(SHELLS)} (default: bash, else sh)", "SHELL", one_of(*SHELLS))
     login = switch("--login", "run it in a login shell")
     confine = CONFINE
@@ -43,15 +43,16 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
 COMMAND = Command(
     summary=ExecSummary,
     purpose="workspace",
-    headline="Run a command: bounded output, its exit code, nothing lost",
+    headline="Run a command, and fit its output into a budget",
     description=f"""\
-Write the command after --. One word is a line for bash; several are a program
-and its arguments. Standard output and error come as `text` records, within a
-budget of {DEFAULT_BUDGET:,} that cuts as bee-truncate does: every distinct failure
-first. bee-recall has the rest. `producerExitCode` is the command's own.
+Write the command after --. One word is a line for bash, and several are a
+program and its arguments. Its standard output and error are merged, and cut to
+a budget of {DEFAULT_BUDGET:,} that keeps every distinct failure first. bee-recall has the
+rest. The summary's `producerExitCode` is the command's own exit code.
 
-With --yield-time-ms, a command that still runs becomes a session for bee-stdin.
-Only a session has standard input. The rules in bee.toml apply.""",
+With --yield-time-ms, a command that is still running becomes a session, which
+bee-stdin can talk to. Otherwise it gets no standard input. The allow and deny
+rules in bee.toml apply.""",
     examples=("bee-exec --timeout 300 -- pytest -q", "bee-exec --yield-time-ms 500 --timeout 0 -- python3 -i"),
     exits={
         0: "the command exited 0",

@@ -43,7 +43,7 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
 COMMAND = Command(
     summary=FindSummary,
     purpose="workspace",
-    headline="Files by glob, name or type, as git sees the tree",
+    headline="Find files by glob, name or type, except those that git ignores",
     description="""\
 Gives an `entry` record for each file and link. A glob is written as in
 .gitignore, and may have {a,b}: without a slash it matches a name at any depth,

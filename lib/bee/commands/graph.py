@@ -26,9 +26,9 @@ class _Options(Options):
 
 class _QueryOptions(_Options):
     target = argument("TARGET", "a name, Class.name, PATH:LINE or an id from bee-outline").required()
-    depth = option("--depth", "follow on for N steps (default: 1)", "N", whole_number(1)).or_else(1)
+    depth = option("--depth", "follow the uses for N steps (default: 1)", "N", whole_number(1)).or_else(1)
     brief = switch("--brief", "leave out each use's line of text")
-    no_refresh = switch("--no-refresh", "ask the graph as it is, even if stale")
+    no_refresh = switch("--no-refresh", "do not parse changed files first")
 
 
 class _CalleesOptions(_QueryOptions):
@@ -94,14 +94,14 @@ COMMAND = Command(
     purpose="code",
     headline="Who calls, uses or imports something, and what it calls",
     description="""\
-Keeps a graph of the root's source in .bee/, and refreshes the changed files
-before each query. It runs no compiler: `resolution` says whether a use was
-resolved through scopes, imports and declared types, or only matched by name.
-An ambiguous target gives its candidates as symbol records.
+Keeps an index of the project's source in .bee/, and refreshes it before each
+query. It runs no compiler, so each use has a `resolution` that says whether it
+was resolved through scopes, imports and types, or only matched by name. If the
+target is ambiguous, the candidates are listed.
 
-Long spelling: bee graph callers TARGET --json --output-budget-chars N. There,
---compact means --brief, and --budget N bounds the relations alone, in tokens
-of three characters.""",
+Long spelling: bee graph callers TARGET --json --output-budget-chars N. In that
+spelling, --compact means --brief, and --budget N limits only the records, to N
+tokens of three characters.""",
     examples=("bee-graph callers price_of --depth 2 --as text", "bee-graph references Cart.total | bee-pack"),
     exits={
         0: "the question was answered, perhaps with no relations",

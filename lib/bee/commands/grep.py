@@ -67,13 +67,13 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
 COMMAND = Command(
     summary=GrepSummary,
     purpose="workspace",
-    headline="Lines that match, each file's first before the rest",
+    headline="Search files, and show the first match of each before the rest",
     description="""\
-Gives a `match` record for each line. Each file's first match leads and the
-others follow as minor, so a budget shows every file before it repeats one. In
-a folder it skips what git ignores, binary files and links, and the summary
-names them. It reads standard input only for `-`. Patterns are Python's; one
-that runs away is timed out.""",
+Gives a `match` record for each matching line. Each file's first match comes
+first, so a budget shows every file before it shows one twice. In a folder it
+skips binary files, links and what git ignores, and the summary names them. It
+reads standard input only for `-`. Patterns are Python's, and one that takes too
+long is stopped.""",
     examples=("bee-grep 'def \\w+' shop --glob '*.py'", "bee-grep -i -F 'price_of(' -C 2 --budget 4000 --as text"),
     exits={0: "the search was complete, with or without a match", 5: "a path is unreadable, or the pattern timed out"},
     options=_Options,

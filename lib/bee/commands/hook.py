@@ -13,8 +13,8 @@ from bee.stream.problems import BeeError
 
 class _Options(Options):
     client = argument("CLIENT", f"one of {', '.join(CLIENTS)}", one_of(*CLIENTS)).required()
-    command = option("--command", "the line that printed the input", "TEXT")
-    exit_code = option("--exit-code", "how it ended (default: unknown)", "N", whole_number())
+    command = option("--command", "the shell command that printed the input", "TEXT")
+    exit_code = option("--exit-code", "that command's exit code (default: unknown)", "N", whole_number())
 
 
 def _run(run: Run, options: _Options) -> Verbatim:
@@ -36,15 +36,15 @@ def _run(run: Run, options: _Options) -> Verbatim:
 COMMAND = Command(
     summary=HookSummary,
     purpose="agents",
-    headline="Answer a coding agent's hook: condense what its model reads",
+    headline="Condense a command's output when a coding agent's hook calls",
     description="""\
-Reads a client's event from standard input, and prints the answer in that
-client's protocol. bee-setup has the clients call it. With --command it reads
-a command's output instead, and prints what the hook would make of it.
+The clients that bee-setup has set up call this command. It reads a client's
+event from standard input, and answers in that client's protocol. To see what
+the hook would do with some output, pipe the output in and give --command.
 
-Small output passes as it is. So does a file, a search or a diff, for as long
-as the client passes it whole. A test or build run is condensed from 4,000
-units, or BEE_HOOK_BUDGET. BEE_HOOK=off turns the hook off.""",
+Small output passes unchanged. So does a file, a search or a diff, unless the
+client would cut it. A test run or build is condensed if it has over 4,000
+units, or over BEE_HOOK_BUDGET. BEE_HOOK=off turns the hook off.""",
     examples=("pytest 2>&1 | bee-hook claude --command pytest --exit-code 1", "bee-hook codex < event.json"),
     exits={0: "it answered, whatever the command's exit code", 5: "the input is no event"},
     unbounded=True,

@@ -21,14 +21,13 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
 COMMAND = Command(
     summary=JsonSummary,
     purpose="reports",
-    headline="The shape of a JSON document, and as much of it as fits",
+    headline="The structure of a JSON document, and as much of it as fits",
     description="""\
-Streams a document of any size. Keys, true lengths and what the items of an
-array have in common lead, with the items that are unlike their siblings. Long
-strings follow, and the ordinary items are minor. A marker such as
-<4000 items at /items> names the JSON Pointer of each part that is cut out, and
---at gives that part. Numbers keep their digits. JSON lines and concatenated
-documents are read as one array.""",
+Reads a document of any size. It first shows the keys, the true lengths, what
+the items of an array have in common, and the items that stand out. Long strings
+and ordinary items follow. A marker such as <4000 items at /items> gives the
+JSON Pointer of a part, and --at shows that part. Numbers stay as written. JSON
+lines and concatenated documents are read as one array.""",
     examples=("npm view react --json | bee-json --as text --budget 2000", "bee json answer.json --at /items/1500"),
     exits={
         0: "the document is whole",

@@ -13,9 +13,9 @@ from bee.stream.entries import Item
 class _Options(Options):
     files = argument("FILE|DIR", "reports, or folders to search (default: standard input)").repeated()
     diff = option("--diff", "count only lines that this unified diff adds or changes (- is standard input)", "FILE")
-    fail_under = option("--fail-under", "exit 1 if less of the lines is covered", "PCT", number(0, 100))
+    fail_under = option("--fail-under", "exit 1 if line coverage is below PCT percent", "PCT", number(0, 100))
     fail_under_branches = option(
-        "--fail-under-branches", "exit 1 if less of the branches is covered", "PCT", number(0, 100)
+        "--fail-under-branches", "exit 1 if branch coverage is below PCT percent", "PCT", number(0, 100)
     )
     include = option("--include", "count only files that match (repeatable)", "GLOB").repeated()
     exclude = option("--exclude", "leave out files that match (repeatable)", "GLOB").repeated()
@@ -23,8 +23,8 @@ class _Options(Options):
     detail = switch("--detail", "add every line's and branch's hits")
     strict = switch("--strict", "exit 5 if declared totals differ from the lines")
     format = option("--format", f"one of {', '.join(FORMATS)} (default: by content)", "FORMAT", one_of(*FORMATS))
-    source_revision = option("--source-revision", "echo the revision that was measured, unverified", "TEXT")
-    source_snapshot = option("--source-snapshot", "echo the snapshot that was measured, unverified", "TEXT")
+    source_revision = option("--source-revision", "put this revision into the summary, unchecked", "TEXT")
+    source_snapshot = option("--source-snapshot", "put this snapshot id into the summary, unchecked", "TEXT")
 
 
 def _run(run: Run, options: _Options) -> Iterator[Item]:
@@ -55,12 +55,12 @@ COMMAND = Command(
     headline="Uncovered lines from LCOV, Cobertura, JaCoCo and other reports",
     description="""\
 Reads LCOV, Cobertura, OpenCover, JaCoCo, Clover, Istanbul's JSON and Go
-profiles. Gives each source file's uncovered ranges, most uncovered lines first;
-fully covered files are minor. Several reports merge by file and line, and a
-folder is searched for reports. It opens no source file and runs no test, so it
-cannot know that the report fits the code as it is now.
+profiles. It gives each source file's uncovered lines, starting with the files
+that have most. A folder is searched for reports, and several reports are
+merged. It opens no source file and runs no test, so it cannot know whether the
+report still fits the code.
 
-Long spelling: bee code coverage import FILE, which is --detail --strict.""",
+Long spelling: bee code coverage import FILE, which implies --detail --strict.""",
     examples=(
         "bee-lcov coverage.info --as text",
         "git diff main | bee-lcov coverage.xml --diff - --fail-under 90",

@@ -13,7 +13,7 @@ class _Options(Options):
     file = argument("FILE", "the log, or a stream (default: standard input)").or_else("-")
     reader = option("--reader", "also use the patterns in this file (repeatable)", "FILE").repeated()
     level = option(
-        "--level", "only events this grave: fatal, error, warning or info", "LEVEL", one_of(*get_args(EventLevel))
+        "--level", "the lowest level shown: fatal, error, warning or info", "LEVEL", one_of(*get_args(EventLevel))
     ).or_else("debug")
     diff = option(
         "--diff", "keep only diagnostics on lines that this unified diff adds or changes (- is standard input)", "FILE"
@@ -46,19 +46,19 @@ COMMAND = Command(
     purpose="reports",
     headline="Every distinct failure in what a tool printed",
     description="""\
-Reads the output of test runners, compilers and linters, and the traces in any
-log. Tools are recognised by content, several in one log, through colour and
-the prefixes of CI and Docker. The first finding of each cause leads, and its
-repeats are minor. A service's lines (plain, logfmt or JSON) that differ only in
-ids, numbers and times are one event, gravest and rarest first. Other lines that
-may matter follow as text.
+Reads the output of test runners, compilers and linters, and the stack traces in
+any log. It recognises the tools by itself, even through colour and the prefixes
+of CI and Docker. Each distinct failure comes first, and a budget drops its
+repeats. In a service's log (plain, logfmt or JSON), similar lines become one
+event, and the most severe come first. Other lines that may matter follow as
+text.
 
-Text cannot tell how its program ended, so exit 0 says only that no failure was
-seen. To gate, start with bee-exec: bee-log reads all that the command printed,
-whatever bee-exec cut, and carries its verdict.
+Text does not say how its program ended, so exit 0 means only that no failure
+was seen. Put bee-exec in front to get the program's exit code too. bee-log then
+reads all that was printed, even what bee-exec cut.
 
-Your own readers are TOML files in the project's bee-readers folder, or in the
-readers folder beside your bee.toml.""",
+To teach it another tool, put a TOML file of patterns in the project's
+bee-readers folder, or in the readers folder beside your bee.toml.""",
     examples=("pytest 2>&1 | bee-log --as text", "bee-exec -- make | bee-log | bee-pack"),
     exits={
         0: "no failure was seen; there may be warnings",

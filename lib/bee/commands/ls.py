@@ -31,9 +31,9 @@ COMMAND = Command(
     purpose="workspace",
     headline="What a folder holds",
     description="""\
-Gives an `entry` record for everything in the folder, by name, and labels links
-and what git ignores. --recursive leaves out what git ignores and marks deeper
-entries as minor, so that a budget keeps the top level. It enters no link.""",
+Gives an `entry` record for everything in the folder, sorted by name, and labels
+links and what git ignores. --recursive skips what git ignores, and a budget
+then keeps the top level first. It does not enter linked folders.""",
     examples=("bee-ls shop", "bee-ls --recursive --budget 2000 --as text"),
     exits={0: "the folder was listed", 5: "a folder is missing, unreadable or out of bounds"},
     options=_Options,

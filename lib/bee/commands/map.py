@@ -28,16 +28,17 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
 COMMAND = Command(
     summary=MapSummary,
     purpose="code",
-    headline="A whole repository in one budget: folders, and the names that matter",
+    headline="A repository's folders and most used names, within one budget",
     description="""\
-Gives the folders, then each file with the names that other files use most, as
-Type{member member} function +N, where N more were left out. Examples, tests,
-vendored and generated code come last. bee-pack takes PATH#Type.member, and
-bee-outline gives signatures and lines. It keeps bee-graph's graph in .bee/.
+Lists the folders, and then each file with the names that other files use most.
+Type{member member} is a type with its members, and +N counts the names left
+out. Examples, tests, vendored and generated code come last. For more detail,
+give a file to bee-outline or PATH#Type.member to bee-pack. It shares
+bee-graph's index in .bee/.
 
-With --focus, or with records on standard input, the map starts with the code
-around those places: what it runs and what uses it. The records and their
-verdict are passed on.""",
+With --focus, or with records on standard input, the map starts with those
+places, what they run and what uses them. Such records are passed on, and so is
+their exit code.""",
     examples=(
         "bee-map --as text --budget 4000",
         "bee-map src --focus Cart.total",
@@ -45,8 +46,8 @@ verdict are passed on.""",
     ),
     exits={
         0: "the map was made",
-        1: "a summary upstream had findings",
-        5: "a path or a focus does not exist, or the upstream was incomplete",
+        1: "an earlier Bee command had findings",
+        5: "a path or a focus does not exist, or the input was incomplete",
     },
     budget=DEFAULT_BUDGET,
     options=_Options,

@@ -33,11 +33,11 @@ COMMAND = Command(
     purpose="code",
     headline="The declarations in source files, with ids and line ranges",
     description="""\
-Reads source files of the languages that --language lists, as they are
-now, and writes nothing. Folders honour .gitignore. An id, such as
-src/Cart.cs#Shop.Cart.Add(int), survives edits elsewhere in the file; bee-pack
-and bee-graph take it. Members are minor, so under a budget every file's
-top-level names outlive any file's members. Whole files go last, and are named.
+Reads source files in the languages that --language lists, and writes nothing.
+In a folder it skips what git ignores. Each declaration has an id, such as
+src/Cart.cs#Shop.Cart.Add(int), that you can give to bee-pack and bee-graph. A
+budget drops members first, then top-level names. The summary names the files
+that were left out entirely.
 
 Long spelling: bee graph outline FILE, with a budget of 12,000.""",
     examples=("bee-outline src --as text --budget 8000", "bee graph outline src/cart.py --compact --json"),

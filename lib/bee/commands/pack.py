@@ -19,27 +19,29 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
 COMMAND = Command(
     summary=PackSummary,
     purpose="code",
-    headline="Follow each finding with the declaration where it happened",
+    headline="Add the source code around each finding",
     description="""\
-Passes a stream on, and follows each main record that has a place with the
-smallest declaration around it, or a window of lines if there is none or it is
-huge. No line is given twice. A budget keeps every finding before any source.
-Paths from another machine and bare file names resolve if exactly one file
-fits. Files outside the root or ignored by git are counted, and not opened.
+Passes on the records of another command, such as bee-log. After each distinct
+finding it adds the smallest declaration around that line, or some nearby lines
+if there is none or it is huge. No line is given twice, and a budget keeps every
+finding before any source. A path from another machine, or a bare file name,
+works if exactly one file fits. Files outside the root or ignored by git are
+counted, and not opened.
 
-Named places: PATH is the whole file, PATH:LINE the declaration around that
-line, PATH:A-B exactly those lines, and an id from bee-outline that symbol.
+You can also name places. PATH is the whole file, PATH:LINE the declaration
+around that line, PATH:A-B exactly those lines, and an id from bee-outline that
+symbol.
 
-The exit code is the highest among the summaries that came in. Plain text and
---partial cannot vouch for the program upstream.""",
+The exit code is the highest among the summaries that came in. With plain text
+or --partial, Bee cannot notice that an earlier program died.""",
     examples=(
         "bee-trx report.xml | bee-pack | bee-truncate",
         "bee-pack shop/cart.py:19 'shop/prices.py#price_of' --as text",
     ),
     exits={
-        0: "no summary upstream had findings",
-        1: "a summary upstream had findings",
-        5: "the upstream was incomplete, or a named place does not exist",
+        0: "no earlier Bee command had findings",
+        1: "an earlier Bee command had findings",
+        5: "the input was incomplete, or a named place does not exist",
     },
     options=_Options,
     run=_run,

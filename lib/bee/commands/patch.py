@@ -35,9 +35,10 @@ COMMAND = Command(
     purpose="workspace",
     headline="Apply a patch whole, or not at all",
     description="""\
-Takes a `*** Begin Patch`, a unified diff or JSON edits, and knows them by their
-content. Lines that stay keep their bytes, and new ones take the file's line
-ends. If any part does not fit, no file changes and the nearest lines are shown.""",
+Takes a `*** Begin Patch`, a unified diff or JSON edits, and recognises the
+format by itself. Unchanged lines keep their bytes, and new lines take the
+file's line ends. If any part does not fit, no file changes and the nearest
+lines are shown.""",
     examples=("bee-patch fix.patch --dry-run", "git diff main | bee-patch --workspace ../copy"),
     exits={0: "the whole patch applied", 5: "the patch is damaged or does not fit: nothing changed"},
     options=_Options,

@@ -43,12 +43,12 @@ def _one_page(output: Output) -> Room:
 COMMAND = Command(
     summary=ReadSummary,
     purpose="workspace",
-    headline="Exact lines of files, and where to go on",
+    headline="Read exact lines of files, a page at a time",
     description="""\
-Gives `source` records. Under a budget it prints the one page that fits, and
-the summary's `next` has the line, and in a very long line the column, at which
-to go on. `rawSha256` is the whole file's hash, for --if-sha256. Several files
-share a budget evenly, and bee-recall has the rest of each.""",
+Gives the lines as `source` records. Under a budget it prints as much as fits,
+and the summary's `next` has the line and column to continue at. Several files
+share the budget evenly, and bee-recall has the rest of each. `rawSha256` is the
+whole file's hash, which you can give to bee-edit --if-sha256.""",
     examples=(
         "bee-read shop/cart.py:10-20 shop/prices.py",
         "bee-read app.min.js --range 1- --column 15001 --budget 16000",

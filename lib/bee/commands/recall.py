@@ -10,7 +10,7 @@ from bee.stream.summary import RecallSummary
 
 
 class _Options(Options):
-    id = argument("ID", "`output.recall` from the summary of a cut").required()
+    id = argument("ID", "the id from a `cut:` line, or from `output.recall`").required()
     omitted = switch("--omitted", "only what was left out or shortened")
     match = option("--match", "only the lines and records that match", "REGEX")
     range = option("--range", "only these lines of the saved stream", "A-B", line_range)
@@ -36,12 +36,13 @@ COMMAND = Command(
     purpose="streams",
     headline="Bring back what a budget cut",
     description="""\
-With only an id, prints the exact bytes that went into the cut, and no summary
-of its own. With a selection, a form or a budget, prints records and a summary.
+When a command leaves something out, it saves all of its output and prints an
+id. With only that id, bee-recall prints the saved bytes exactly. With a
+selection, a form or a budget, it prints records and a summary.
 
-Under a budget nothing is shortened, and what does not fit is the next page:
-call it again with the new id and --omitted until `recall` is null. Cuts stay
-for 24 hours, in BEE_CACHE_DIR or the user's cache folder.""",
+Under a budget it shortens nothing, and gives a new id for the next page. Call
+it with that id and --omitted until `recall` is null. Saved output stays for 24
+hours, in BEE_CACHE_DIR or your cache folder.""",
     examples=(
         "bee-recall 3f9c01ab77d2 --omitted --budget 4000",
         "bee-recall 3f9c01ab77d2 --match 'KeyError' --range 100-900",

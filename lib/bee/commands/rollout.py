@@ -72,13 +72,13 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
 COMMAND = Command(
     summary=RolloutSummary,
     purpose="tokens",
-    headline="The tokens that coding agents' logs recorded, and what filled them",
+    headline="How many tokens a coding agent used, and on what, from its logs",
     description="""\
-Reads the logs of Codex, Claude Code, Gemini CLI and opencode. Derives what each
-thread consumed, without repeated snapshots, synthetic counters or what a fork
-inherited. A folder is searched for logs; a child thread counts only if its log
-is given. The figures are what the logs recorded, not a bill. Prompts and
-outputs are never printed.
+Reads the logs of Codex, Claude Code, Gemini CLI and opencode, and says how many
+tokens each conversation (thread) used. Each request counts once, even if the
+logs repeat it. A folder is searched for logs, and a child thread counts only if
+its log is given. The figures are what the logs recorded, not a bill. Prompts
+and outputs are never printed.
 
 Long spelling: bee budget --measured --harness NAME --session ID --log FILE.""",
     examples=(
@@ -87,8 +87,8 @@ Long spelling: bee budget --measured --harness NAME --session ID --log FILE.""",
         "bee-rollout ~/.claude/projects --by day --since 2026-05-01 --as text",
     ),
     exits={
-        0: "every log was read to its end; usage that none recorded is null",
-        5: "a log is torn, damaged, of unknown shape, or not the one asked for",
+        0: "every log was read to its end, even if it records no usage",
+        5: "a log is cut off, damaged, unfamiliar, or not the one asked for",
     },
     spelling=Spelling(prepare=_prepare),
     options=_Options,

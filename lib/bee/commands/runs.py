@@ -29,9 +29,9 @@ COMMAND = Command(
     purpose="code",
     headline="Read the runs that bee-analyze saved, without analyzing again",
     description="""\
-Exit 0 means that the run was read, in a pipe too; analysisExitCode says how the
-analysis ended. integrity "verified" vouches for the stored bytes, not for the
-code as it is now.
+Exit 0 means only that the run could be read, even in a pipe. The field
+`analysisExitCode` says how the analysis ended. An `integrity` of "verified"
+means that the stored bytes are unaltered, not that the code is.
 
 Long spelling: bee code runs list|show.""",
     examples=("bee-runs list --limit 5 --as text", "bee-runs show 3f9c0a1b7d24 | bee-truncate"),

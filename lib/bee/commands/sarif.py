@@ -23,11 +23,12 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
 COMMAND = Command(
     summary=SarifSummary,
     purpose="reports",
-    headline="The first finding of every rule in SARIF 2.1 logs",
+    headline="Every distinct finding in an analyzer's SARIF 2.1 logs",
     description="""\
-Streams logs of any size into diagnostics. The first of each rule leads, errors
-first; its repeats follow as minor. Suppressed results are only counted. A
-folder is searched for logs. It runs nothing and opens no source file.""",
+Reads logs of any size, and gives their results as diagnostics. Errors come
+first, and every rule appears once before any appears twice. Suppressed results
+are only counted. A folder is searched for logs. It runs nothing and opens no
+source file.""",
     examples=("bee-sarif build.sarif --as text", "ruff check --output-format sarif | bee-sarif | bee-pack"),
     exits={
         0: "no diagnostics",

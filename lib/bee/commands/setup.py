@@ -12,7 +12,7 @@ from bee.stream.problems import UsageError
 
 class _Options(Options):
     client = argument("CLIENT", f"one of {', '.join(CLIENTS)}", one_of(*CLIENTS)).required()
-    user = switch("--user", "for the account, in place of the project")
+    user = switch("--user", "set up all your projects, and not just this one")
     dry_run = switch("--dry-run", "show the change, and make none")
     remove = switch("--remove", "take the hook and the skill out again")
     check = switch("--check", "try the hook, and say what is left to do by hand")
@@ -36,13 +36,14 @@ COMMAND = Command(
     purpose="agents",
     headline="Put Bee between a coding agent and its shell",
     description="""\
-Adds bee-hook and a short skill to the client's settings for this project.
-The agent then types the same commands, and reads long output as its distinct
-failures. It gets the store's rules at the start and after a compaction.
+Adds bee-hook and a short skill to the client's settings for this project. The
+agent then types the same commands, but reads only the distinct failures of a
+long output. It also gets the rules from bee-store, at the start and after its
+conversation is compacted.
 
-Every other byte of the settings stays, and a second run changes nothing.
-No permission is added or taken away. A hook runs outside the sandbox, so if
-Bee is installed where the agent can write, it gets the skill alone.""",
+No other setting or permission changes, and a second run changes nothing. Hooks
+run outside the sandbox, so if Bee is installed where the agent can write, only
+the skill is added.""",
     examples=("bee-setup claude --as text", "bee-setup codex --user --dry-run", "bee-setup gemini --check"),
     exits={
         0: "done; with --check, the hook works and nothing is left to do",

@@ -22,11 +22,12 @@ COMMAND = Command(
     purpose="streams",
     headline="Show any stream as text, Markdown or annotations",
     description="""\
-Text is the default form. Nothing is cut unless you give --budget or --limit.
-Concatenated streams, --partial and plain text cannot vouch for the program
-upstream.""",
+Prints the JSON lines of another Bee command in the form that --as names, which
+is text by default. Nothing is cut unless you give --budget or --limit. With
+plain text, --partial or concatenated streams, Bee cannot notice that an earlier
+program died.""",
     examples=("bee-trx report.xml | bee-show", "bee-trx report.xml | bee-show --as markdown"),
-    exits={0: "no summary upstream had findings", 1: "a summary upstream had findings"},
+    exits={0: "no earlier Bee command had findings", 1: "an earlier command in the pipe had findings"},
     form="text",
     options=_Options,
     run=_run,

@@ -22,7 +22,7 @@ class _Options(Options):
     )
     wait_for = option("--wait-for", "wait until the new output matches", "REGEX", file_text)
     wait_timeout_ms = option(
-        "--wait-timeout-ms", "but no longer than this (default: 10000)", "N", whole_number()
+        "--wait-timeout-ms", "wait at most this long for a match (default: 10000)", "N", whole_number()
     ).or_else(DEFAULT_WAIT_MS)
     plain = PLAIN
 
@@ -46,11 +46,12 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
 COMMAND = Command(
     summary=StdinSummary,
     purpose="workspace",
-    headline="Feed, poll or end a session that bee-exec started",
+    headline="Talk to a command that bee-exec left running, or end it",
     description=f"""\
-Gives the output that is new since the last call, within a budget of {DEFAULT_BUDGET:,}.
-The call that finds the command ended gives its exit code and removes the
-session. --wait-for searches all new output, whatever the budget prints.""",
+Sends input to a session, and prints the output that is new since the last call,
+within a budget of {DEFAULT_BUDGET:,}. If the command has ended, it gives the exit code and
+removes the session. --wait-for searches all new output, even what the budget
+cuts.""",
     examples=(
         "bee-stdin s3f9c01a --chars 'print(6 * 7)' --enter --wait-for '>>> '",
         "bee-stdin s3f9c01a --terminate",

@@ -166,15 +166,16 @@ _ACTIONS: tuple[Action[Any], ...] = (
 COMMAND = Command(
     summary=StoreSummary,
     purpose="context",
-    headline="Keep rules and memory, in SQLite or MongoDB",
+    headline="Keep rules and memory for agents, in SQLite or MongoDB",
     description="""\
-A rule goes to every request, or to those whose paths match its globs. A memory
-goes to the requests that it is relevant to. Globs have .gitignore's syntax and
-{a,b}, and start at the folder that holds .bee.
+A rule is sent with every request, or with those whose paths match its globs. A
+memory is sent with the requests that it is relevant to. bee-deliver prints
+them. Globs have .gitignore's syntax and {a,b}, and start at the folder that
+holds .bee.
 
 The store is SQLite under .bee/, or MongoDB if BEE_MONGODB_URI or your own
 bee.toml ([store] mongodb_uri) names a server. import reads AGENTS.md,
-CLAUDE.md, Cursor and Copilot files and exports; importing again updates.
+CLAUDE.md, Cursor and Copilot files and exports, and can be repeated to update.
 
 Long spelling: bee init.""",
     examples=(

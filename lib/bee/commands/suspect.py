@@ -23,11 +23,11 @@ COMMAND = Command(
     purpose="code",
     headline="Which part of your change may explain the failures",
     description="""\
-Passes a stream on, and adds the edits that may explain its failures, likeliest
-first. An edit is a hunk, split by declaration. The evidence is the frames, the
-words in tests and messages, and the graph's path from a failed test to the
-edit, set against the tests that passed. It runs nothing, so it is a ranking
-and no proof. An edit with no evidence is no suspect, and is not cleared.
+Passes on the failures from bee-log or bee-trx, and adds those of your edits
+that may explain them, most likely first. It judges by stack frames, by the
+words in tests and messages, and by the calls that lead from a failed test to an
+edit. It runs nothing, so this is a ranking and not a proof. An edit that is not
+listed may still be at fault.
 
 The exit code is the highest among the summaries that came in.""",
     examples=(
@@ -35,9 +35,9 @@ The exit code is the highest among the summaries that came in.""",
         "bee-trx report.xml | bee-suspect --diff pull.diff | bee-pack",
     ),
     exits={
-        0: "no summary upstream had findings",
-        1: "a summary upstream had findings",
-        5: "the upstream was incomplete, or the change cannot be read",
+        0: "no earlier Bee command had findings",
+        1: "an earlier Bee command had findings",
+        5: "the input was incomplete, or the change cannot be read",
     },
     options=_Options,
     run=_run,

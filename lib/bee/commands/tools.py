@@ -40,9 +40,10 @@ COMMAND = Command(
     purpose="agents",
     headline="Run tool calls that come as JSON lines",
     description="""\
-Each line of standard input is {"id":...,"name":...,"arguments":{...}}, and gets
-a `tool-result` record, in order and as soon as it is done. Reads in a row run
-together; a write or a command runs alone. Sessions end when the input does.""",
+Each line of standard input is a call: {"id":...,"name":...,"arguments":{...}}.
+Each gets a `tool-result` record, in order and as soon as it is done.
+Consecutive reads run at the same time, and a write or a command runs alone.
+Sessions end when the input does.""",
     examples=(
         "bee-tools --list --as text",
         "bee-tools --tools read_file,grep,edit_file --approve ask < calls.jsonl",

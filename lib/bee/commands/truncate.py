@@ -23,21 +23,20 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
 COMMAND = Command(
     summary=TruncateSummary,
     purpose="streams",
-    headline="Cut records or plain text to a budget, and count what went",
+    headline="Cut records or plain text to a budget, and count what is left out",
     description=f"""\
-The budget is {DEFAULT_BUDGET:,} UTF-16 units unless you give another. Minor records go
-first, then long values are shortened, and only then are main records dropped.
-Other JSON lines are kept or dropped whole. Text that does not fit is read as
-by bee-log: --as text shows each distinct failure and the totals, and JSON the
-lines that tell them. Of other text it keeps the start, the end and the lines
-that look like errors.
+The budget is {DEFAULT_BUDGET:,} UTF-16 units unless you give another. Records that add
+little go first, then long values are shortened, and only then are other records
+dropped. Other programs' JSON lines are kept or dropped whole. From the output
+of a test run or a build, it keeps each distinct failure and the totals. From
+other text it keeps the start, the end and the lines that look like errors.
 
-The last summary's `output` counts the cut and has the id for bee-recall.
-The exit code is the highest among the summaries that came in. Concatenated
-streams, --partial and plain text cannot vouch for the program upstream: one
-that dies silently goes unnoticed. To gate, use bee-exec and --chain.""",
+The last summary's `output` counts what was cut, and has the id for bee-recall.
+The exit code is the highest among the summaries that came in. With plain text,
+--partial or concatenated streams, Bee cannot notice that an earlier program
+died. If a build depends on the result, start the pipe with bee-exec.""",
     examples=("bee-trx report.xml | bee-truncate --budget 2048", "make 2>&1 | bee-truncate --as text"),
-    exits={0: "no summary upstream had findings", 1: "a summary upstream had findings"},
+    exits={0: "no earlier Bee command had findings", 1: "an earlier command in the pipe had findings"},
     budget=DEFAULT_BUDGET,
     options=_Options,
     run=_run,

@@ -37,10 +37,10 @@ COMMAND = Command(
     purpose="reports",
     headline="Every distinct failure in TRX, JUnit, NUnit and xUnit reports",
     description="""\
-Groups failures by cause: the innermost frame of your own code and the kind of
-error. The first test of each cause leads, largest cause first; repeats and
-skipped tests follow as minor. A folder is searched for reports. It runs no
-tests and opens no attachment, so it cannot know the runner's exit code.
+Groups failed tests by cause, which is mainly the place in your own code and the
+kind of error. The first test of each cause comes first, and a budget drops its
+repeats and the skipped tests. A folder is searched for reports. It runs no
+tests and opens no attachment, and it cannot know the runner's exit code.
 
 Long spelling: bee test summarize FILE.""",
     examples=(

@@ -24,11 +24,11 @@ COMMAND = Command(
     purpose="streams",
     headline="Check streams against the published schemas",
     description="""\
-Gives a `violation` record, with its line and field, for each fault that
-jsonschema finds. Valid summaries are passed on with their verdict, so read
-`counts.invalid` to tell a bad stream from bad news in a good one.""",
+Gives a `violation` record, with the line and the field, wherever a stream
+breaks its schema. The exit code of a valid stream is passed on, so exit 1 can
+also mean failed tests. Read `counts.invalid` to tell the two apart.""",
     examples=("bee-trx report.xml | bee-validate", "bee-validate --schema test"),
-    exits={0: "every line is valid", 1: "a line is invalid, or a summary upstream had findings"},
+    exits={0: "every line is valid", 1: "a line is invalid, or an earlier Bee command had findings"},
     options=_Options,
     run=_run,
 )

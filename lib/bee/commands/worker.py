@@ -45,19 +45,20 @@ def _run(run: Run, options: _Options) -> Iterator[Item]:
 COMMAND = Command(
     summary=WorkerSummary,
     purpose="agents",
-    headline="Hand a task and a piped pack to a model",
+    headline="Send a task and a piped stream to a model",
     description="""\
-The answer is a `candidate` record: nobody has verified it, and a patch in it is
-dry-run and never applied. Input that is incomplete, or does not fit the
-profile's window, is refused before anything is sent. With a terminal or
-/dev/null as standard input, only the task is sent.
+Sends TASK and standard input to a model, and prints its answer as a `candidate`
+record. Nobody has verified that answer. A patch in it is checked, but never
+applied. Nothing is sent if the input is incomplete or does not fit the
+profile's window. If standard input is a terminal or /dev/null, only the task is
+sent.
 
 The server and the key come from the profile in your own bee.toml, or from
 OPENAI_BASE_URL and OPENAI_API_KEY. It needs the openai extra.""",
     examples=("bee-trx report.xml | bee-pack | bee-worker --profile local 'Fix these'",),
     exits={
         0: "the model finished, and any patch would apply",
-        1: "the patch would not apply, or a summary upstream had findings",
+        1: "the patch would not apply, or an earlier Bee command had findings",
         5: "the input was refused, a cap was reached, or the server failed",
     },
     options=_Options,

@@ -34,9 +34,9 @@ COMMAND = Command(
     purpose="workspace",
     headline="Create or replace a file with standard input, atomically",
     description="""\
-Creates missing folders. A file that exists keeps its mode, owner, links, BOM,
-encoding and line ends. Empty input empties a file only with --partial, since
-the program upstream may have died.""",
+Creates any missing folders. An existing file keeps its mode, owner, links, BOM,
+encoding and line ends. Empty input empties a file only with --partial, because
+the previous program in the pipe may have died.""",
     examples=("echo 'Hello' | bee-write notes/today.txt", "bee-write app.py --if-sha256 3f9c01ab77d2 < new.py"),
     exits={0: "the file has the content", 5: "nothing was written"},
     options=_Options,
