@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: setup demo test test-lowest lint generate bench clients
+.PHONY: setup demo test test-lowest lint generate bench clients mutate
 
 setup: $(VENV)/.bee
 
@@ -63,3 +63,15 @@ generate: $(VENV)/.dev
 
 bench: $(VENV)/.dev
 	$(VENV)/bin/python tests/bench/main.py $(BENCH)
+
+# Plants small faults in a copy of one module, and lists those that the tests of its subject let pass.
+# mutmut finds a package only in src/.
+MODULE ?= results/summarize.py
+TESTS ?= tests/$(dir $(MODULE))
+mutate: $(VENV)/.dev
+	$(VENV)/bin/pip install --quiet 'mutmut>=3.10,<4'
+	rm -rf build/mutate && mkdir -p build/mutate
+	cp -R lib build/mutate/src && cp -R examples schemas tests pyproject.toml build/mutate
+	printf '%s\n' '[mutmut]' 'only_mutate=src/bee/$(MODULE)' 'also_copy=examples' ' schemas' \
+		'pytest_add_cli_args_test_selection=' $(TESTS:%=' %') > build/mutate/setup.cfg
+	cd build/mutate && mutmut run --max-children 1 && mutmut results
