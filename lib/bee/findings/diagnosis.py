@@ -183,7 +183,7 @@ class Diagnosis:
                 # Nothing shows that this is the same failure as another.
                 return f"{result.class_name} {result.name} {result.reported_outcome}"
             # Without a place, two tests that each got a wrong number are not known to share a bug.
-            is_comparison = not self.raised and re.search(_ASSERTION, f"{self.kind} {self.message[:40]}")
+            is_comparison = not self.raised and any(re.search(_ASSERTION, it) for it in (self.kind, self.message[:40]))
             test = f"{result.class_name} {re.split(_ARGUMENTS, result.name)[0]}" if is_comparison else ""
             return (
                 f"{self.path}:{self.line} " * bool(self.line and not self.raised)

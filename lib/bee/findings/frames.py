@@ -111,7 +111,9 @@ def _go(lines: list[str]) -> Iterator[Frame]:
     yield from _frames(r"^\s+(?P<path>\S.*\.go):(?P<line>\d+)(?: \+0x\w+)?(?: fp=.*)?\s*$", stack)
     yield from _frames(r"^\s*Error Trace:\s+(?P<path>\S.*\.go):(?P<line>\d+)\s*$", lines)
     # t.Log looks like t.Error, and what comes last is the likelier to be the failure.
-    yield from reversed(list(_frames(r"^\s+(?P<path>[^\s:]+\.go):(?P<line>\d+):(?: |$)", lines)))
+    # A trace of nothing but such lines, as go-junit-report writes it, comes without their indentation.
+    logged = r"^(?:\s+|(?=[^\s:]+_test\.go))(?P<path>[^\s:]+\.go):(?P<line>\d+):(?: |$)"
+    yield from reversed(list(_frames(logged, lines)))
     yield from _frames(r"^(?P<path>[^\s:]+\.go):(?P<line>\d+):(?:\d+:)? ", lines)
 
 
