@@ -9,7 +9,8 @@ import sysconfig
 import pytest
 
 from bee.cli.definition import command_names
-from support import CHECKOUT, sample_of, spawn, write
+from support import CHECKOUT, sample_of, shell, spawn, write
+from test_docs import copy_the_example, examples_in, is_shown_by
 
 
 @pytest.fixture(scope="module")
@@ -40,3 +41,13 @@ def test_every_command_runs_from_the_installed_package(installed, monkeypatch, f
         sample = sample_of(name)
         result = spawn(installed / f"bin/bee-{name}", "--as", "jsonl", *sample.arguments, stdin=sample.stdin)
         assert (name, result.exit_code) == (name, sample.exit_code)
+
+
+def test_the_readme_s_three_ways_work_from_the_installed_package(installed, monkeypatch, folder):
+    monkeypatch.setenv("PATH", str(installed / "bin"), prepend=os.pathsep)
+    copy_the_example(folder)
+    for command, shown in examples_in(CHECKOUT / "README.md"):
+        result = shell(command)
+        assert is_shown_by(shown, result.stdout), f"$ {command}{result.stdout}{result.stderr}"
+    assert str(installed) in (folder / ".claude/settings.json").read_text()
+    assert shell("bee setup claude --check").exit_code == 0
