@@ -3,6 +3,7 @@
 import json
 import random
 
+from bench_code import copy_library
 from harness import Row
 
 _FILES = 3000
@@ -44,12 +45,28 @@ def _make_tree(top, files):
 
 
 def _records(bench, command):
-    return [json.loads(line) for line in bench.output(command).splitlines()][:-1]
+    return [json.loads(line) for line in bench.output(command).split("\n")[:-2]]
 
 
 def _beside_ripgrep(bench, job, ours, theirs, start_up):
     bee, peer, idle = bench.race(ours, theirs, start_up, runs=9 if bench.scale == 1 else 3)
     return Row(job, bee, "ripgrep", peer, at_most=5 + idle.seconds / peer.seconds)
+
+
+def _front_door_on_the_library(bench, ripgrep):
+    """As an agent calls it: as text, within the default budget, with the rest saved for a recall."""
+    for number in range(16):
+        copy_library(bench.folder / "library" / str(number))
+    ours, theirs = ["bee", "grep", "import", "library"], [ripgrep, "--no-config", "-n", "import", "library"]
+    expected = bench.output(theirs).split("\n")[:-1]
+    *shown, cut, verdict = bench.output(ours).split("\n")[:-1]
+    files = len({line.partition(":")[0] for line in expected})
+    assert verdict.startswith(f"bee-grep: {len(expected)} matches in {files} of ")
+    assert cut.startswith(f"cut: left out {len(expected) - len(shown)} match records; see bee-recall ")
+    recalled = _records(bench, cut.split()[-3:-1])
+    assert {f"{it['path']}:{it['line']}" for it in recalled} == {":".join(it.split(":")[:2]) for it in expected}
+    bee, peer = bench.race(ours, theirs, runs=15)
+    return Row("bee grep import, 16 copies of the standard library", bee, "rg -n", peer, at_most=4)
 
 
 def rows(bench):
@@ -71,6 +88,9 @@ def rows(bench):
     found = sorted(it["path"] for it in _records(bench, ours))
     assert found and found == sorted(bench.output(theirs).splitlines())
     yield _beside_ripgrep(bench, f"bee-find, {files:,} files", ours, theirs, ["bee-find", "*.py", "empty"])
+
+    if bench.scale == 1:
+        yield _front_door_on_the_library(bench, ripgrep[0])
 
     size = 200_000_000 * bench.scale
     command = ["bee-exec", "--timeout", "0", "--", f"yes 'compiled one more unit of the build' | head -c {size}"]

@@ -1,10 +1,13 @@
+import json
 import os
+import sys
 
 import pytest
 import regex
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from bee.stream.entries import entry_of, parse_entry
 from bee.workspace.search.patterns import LineMatcher
 from mutations import as_people_save_it, damaged
 from support import run, spawn, write
@@ -91,13 +94,64 @@ def test_any_bytes_can_be_searched(data, pattern):
     assert run("grep", pattern, write("f", data), "-C", 1).assert_valid().exit_code == 0
 
 
-def test_line_numbers_and_context_hold_across_blocks_and_on_disk(bee):
+def test_line_numbers_and_context_hold_across_blocks_and_on_disk(bee, monkeypatch):
+    monkeypatch.setattr("bee.workspace.search.grep._HELD_BYTES", 1_000_000)
     write("f", "".join(f"row {number}\n" for number in range(1, 25_001)))
     records = bee("grep", "row", "-B", 2, "-A", 1).records
     assert [it["line"] for it in records] == list(range(1, 25_001))
     for record in records[2:-1]:
         around = [*record["before"], record["text"], *record["after"]]
         assert around == [f"row {record['line'] + offset}" for offset in (-2, -1, 0, 1)]
+
+
+def test_a_repeat_is_written_as_any_match_is(bee):
+    write("a", "x\n" + 'x "é" ##[ \x85\n' + "-" * 310 + "x\n" + "-" * 900 + "x\n")
+    lines = bee("grep", "x").assert_valid().raw.split(b"\n")[:4]
+    assert lines == [entry_of(parse_entry(line).value).line for line in lines]
+    assert [json.loads(line).get("column") for line in lines] == [None, None, None, 841]
+
+
+def test_an_offset_may_end_anywhere(bee):
+    for number in range(5):
+        write(f"f{number}", "x\n" * 3)
+    whole = bee("grep", "x").records
+    assert all(bee("grep", "x", "--offset", offset).records == whole[offset:] for offset in range(17))
+
+
+def test_a_binary_file_that_is_also_named_is_searched_and_not_called_skipped(bee):
+    write("blob", b"x\0")
+    for words in ([".", "blob"], ["blob", "."]):
+        result = bee("grep", "x", *words)
+        assert (paths(result), result.summary["skipped"]) == (["blob"], [])
+
+
+def on_cores(cores, *words, change=""):
+    program = f"""
+import os, sys
+from bee.launch import grep as main
+from bee.stream import parallel
+from bee.workspace.search import grep, searcher
+parallel._cores, grep._ALONE_SECONDS = lambda: {cores}, 0
+{change}
+sys.exit(main())
+"""
+    return spawn(sys.executable, "-c", program, *words)
+
+
+@pytest.mark.parametrize("flags", [[], ["-C", 1, "--budget", 3000, "--as", "text"], ["-c", "--offset", 7]])
+def test_workers_give_the_bytes_that_one_process_gives(flags):
+    for number in range(150):
+        write(f"d{number % 3}/f{number}", "\0" * (number % 20 == 0) + "x é\n-\n" * (number % 7) ** 4)
+    words = ["x", "d0", "missing", "d1", "/dev/null", "d2", "d0", "absent", *flags]
+    alone, together = on_cores(1, *words), on_cores(3, *words)
+    assert (together.raw, together.exit_code) == (alone.raw, 5)
+    assert b"d2/f" in alone.raw and 0 < alone.raw.index(b"missing") < alone.raw.index(b"/dev/null")
+
+
+def test_a_worker_that_dies_leaves_the_search_incomplete():
+    write("a", "x\n")
+    result = on_cores(2, "x", change="searcher._record = lambda *_: os._exit(0)").assert_valid()
+    assert (result.exit_code, result.issue_codes) == (5, ["worker-died"])
 
 
 def test_a_pattern_is_utf8_in_any_locale():

@@ -12,7 +12,7 @@ from bee.budget.plan import Lanes, Plan
 from bee.budget.stream_text import StreamText
 from bee.budget.turns import FilePool, listed_within, standing_of
 from bee.state.cuts import ID_LENGTH, SavedCut, StreamSaver
-from bee.stream.entries import Entry, TextChunk, entry_of, revised
+from bee.stream.entries import Batch, Entry, TextChunk, entry_of, revised
 from bee.stream.forms import Form, TextForm
 from bee.stream.problems import BudgetTooSmall
 from bee.stream.records import Source, Text
@@ -48,7 +48,10 @@ class Cut:
         self._text_lanes: list[TextLane] = []
         self._earlier: list[Receipt] = []
 
-    def add(self, item: Entry | TextChunk) -> None:
+    def add(self, item: Entry | TextChunk | Batch) -> None:
+        if isinstance(item, Batch):
+            self._add_batch(item)
+            return
         # Text has the even positions between the JSON lines, which have the odd ones.
         if isinstance(item, TextChunk):
             if self._budget is not None:
@@ -67,6 +70,22 @@ class Cut:
             self._has_records |= item.value is not None
             if item.value is None and self._budget is not None and self._root and item.number:
                 self._text(position, self._budget).add_chunk(position, TextChunk(item.line + b"\n", item.number), False)
+
+    def _add_batch(self, batch: Batch) -> None:
+        """The same as adding each record, but those that have no chance are only counted."""
+        main = self._pools.get((len(self._summaries), _MAIN))
+        pool = self._pools.get((len(self._summaries), _MINOR)) if batch.minor else main
+        # No plan prints a minor record while a main one has to do without.
+        is_crowded_out = batch.minor and main and main.overflowed and not self._paging
+        hopeless = 0 if is_crowded_out else pool.hopeless_length if pool else float("inf")
+        hopeful = {index: line for index, line in enumerate(batch.lines() if hopeless else ()) if len(line) < hopeless}
+        for index, entry in zip(hopeful, batch.entries(hopeful.values()), strict=True):
+            self._add_record(self._position + 2 * index + 1, entry)
+        self._produced[batch.kind] += batch.count - len(hopeful)
+        if pool:
+            pool.offered += batch.count - len(hopeful)
+        self._position += 2 * batch.count
+        self._has_records = True
 
     def _add_record(self, position: int, entry: Entry) -> None:
         self._produced[entry.kind] += 1

@@ -102,6 +102,13 @@ class Pool:
     def __iter__(self) -> Iterator[RecordOffer]:
         return iter(self.offers)
 
+    @property
+    def hopeless_length(self) -> float:
+        """A JSON line of this many bytes or more is turned away unseen. It never grows."""
+        if self._budget is None and self.overflowed:
+            return 0
+        return self._ceiling if self._refusals > _THOROUGH_LOOKS else float("inf")
+
     def add(self, position: int, entry: Entry) -> None:
         self.offered += 1
         if self._budget is None:
@@ -110,7 +117,7 @@ class Pool:
             else:
                 self.offers.append(RecordOffer(position, entry, self._form, None))
             return
-        if self._refusals > _THOROUGH_LOOKS and len(entry.line) >= self._ceiling:
+        if len(entry.line) >= self.hopeless_length:
             return
         offer = RecordOffer(position, entry, self._form, self._most)
         cost = offer.least_cost()

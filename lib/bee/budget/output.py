@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from bee.stream.entries import Entry, Item, TextChunk, entry_of
+from bee.stream.entries import Batch, Entry, Item, TextChunk, entry_of
 from bee.stream.forms import DocumentForm, Form, GithubForm, TextForm
 from bee.stream.problems import INVALID_USAGE, BudgetTooSmall, Issue
 from bee.stream.summary import Summary
@@ -76,6 +76,9 @@ class Output:
             if isinstance(item, TextChunk):
                 yield from map(entry_of, item.records())
                 continue
+            if isinstance(item, Batch):
+                yield from item.entries(item.lines())
+                continue
             entry = item if isinstance(item, Entry) else entry_of(item)
             if isinstance(entry.value, Summary):
                 self.summary = entry.value
@@ -86,7 +89,7 @@ class Output:
 
         saver = self._the_saver()
         for item in items:
-            piece = item if isinstance(item, Entry | TextChunk) else entry_of(item)
+            piece = item if isinstance(item, Entry | TextChunk | Batch) else entry_of(item)
             if isinstance(piece, Entry) and isinstance(piece.value, Summary):
                 self.summary = piece.value
             if not self._saves_input:
@@ -104,7 +107,7 @@ class Output:
         self.summary = self.printed[-1].value
         return self.printed
 
-    def _save(self, saver: "StreamSaver", piece: Entry | TextChunk) -> None:
+    def _save(self, saver: "StreamSaver", piece: Entry | TextChunk | Batch) -> None:
         parts = self._raw_parts
         follows_raw = bool(parts) and parts[-1][1] == saver.size
         if isinstance(piece, Entry) and follows_raw and isinstance(piece.value, Summary):
@@ -113,6 +116,8 @@ class Output:
         saver.write(self._unsaved)
         if isinstance(piece, Entry):
             saver.write(piece.line + b"\n")
+        elif isinstance(piece, Batch):
+            saver.write(piece.data)
         else:
             start, _, first_line = (
                 parts.pop() if follows_raw and not self._unsaved else (saver.size, 0, piece.first_line)

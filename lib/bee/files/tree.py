@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 
 from bee.files.git import checkout_top as checkout_top
 from bee.stream.problems import BeeError
@@ -29,7 +30,7 @@ def walk(
 
     def listing(path: str) -> list[tuple[os.DirEntry[str], bool]]:
         try:
-            entries = sorted(os.scandir(path), key=lambda entry: entry.name, reverse=True)
+            entries = sorted(os.scandir(path), key=attrgetter("name"), reverse=True)
         except OSError as error:
             on_error(error)
             return []

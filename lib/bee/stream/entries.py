@@ -1,7 +1,7 @@
 """What travels through a stream: JSON lines, checked in both directions, and plain text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -57,7 +57,32 @@ class TextChunk(Struct, gc=False):
             yield Text(first, first + len(block) - 1, "\n".join(block))
 
 
-Item = Record | Summary | Entry | TextChunk
+class Batch(Struct, gc=False):
+    """Records of one class, all minor or none, as JSON lines with their ends.
+
+    For a subject that makes very many. Those that a budget has no room for are saved and counted, but never decoded.
+    Text and source, which a budget treats in ways of their own, do not travel so.
+    """
+
+    data: bytes
+    count: int
+    record_class: type[Record]
+    minor: bool
+
+    @property
+    def kind(self) -> str:
+        return str(self.record_class.__struct_config__.tag)
+
+    def lines(self) -> list[bytes]:
+        return self.data.split(b"\n")[:-1]
+
+    def entries(self, lines: Iterable[bytes]) -> list[Entry]:
+        """For some or all of its lines."""
+        decode, kind = _decoder(self.record_class).decode, self.kind
+        return [Entry(line, kind, decode(line), self.minor) for line in lines]
+
+
+Item = Record | Summary | Entry | TextChunk | Batch
 
 
 class _Envelope(Struct):
@@ -114,6 +139,15 @@ def entry_of(value: Record | Summary) -> Entry:
     line = encode(value)
     checked = _decoder(type(value)).decode(line)
     return Entry(line, str(value.__struct_config__.tag), checked, getattr(value, "minor", False))
+
+
+def batch_of(records: Sequence[Struct], record_class: type[Record], minor: bool = False) -> Batch:
+    """Encode records, or lighter values that give the same lines. Each is checked when it becomes an entry."""
+    try:
+        data = _defused(_encoder.encode_lines(records))
+    except UnicodeEncodeError:
+        data = b"".join(encode(record) + b"\n" for record in records)
+    return Batch(data, len(records), record_class, minor)
 
 
 def revised(entry: Entry, fields: Fields) -> Entry:

@@ -11,7 +11,7 @@ import signal
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import Any, TypeVar
 
@@ -39,23 +39,25 @@ def in_parallel(
     *,
     most_workers: int = sys.maxsize,
     alone_for: float = 0.0,
-) -> Iterator[Answer]:
+) -> Generator[Answer, None, None]:
     """All that `work` gives for each job, in order, and what it raises. A worker that dies raises BeeError.
 
-    Jobs are taken as they are needed. Where their size is not known, `alone_for` says after how many seconds the rest
-    are worth starting workers for.
+    Jobs are taken as they are needed. Where their size is not known, `alone_for` says after how many seconds of
+    work the rest are worth starting workers for.
     """
-    most_workers, alone_until = min(most_workers, _cores()), time.monotonic() + alone_for
+    most_workers = min(most_workers, _cores())
     workers: list[_Worker] = []
     # Who has each of the jobs whose answers are still to be given.
     order: deque[_Worker] = deque()
     with ExitStack() as running:
         for job in jobs:
             is_wanted = len(workers) < most_workers > 1 and all(worker.unfinished for worker in workers)
-            if is_wanted and time.monotonic() >= alone_until and (started := _start(work, running)):
+            if is_wanted and alone_for <= 0 and (started := _start(work, running)):
                 workers.append(started)
             if not workers:
+                start = time.monotonic()
                 yield from work(job)
+                alone_for -= time.monotonic() - start
                 continue
             while len(order) >= _JOBS_AHEAD * len(workers) or all(it.unfinished >= _JOBS_IN_HAND for it in workers):
                 yield from _next_answers(order, workers)
@@ -208,6 +210,7 @@ def _serve(work: Callable[[Any], Iterable[object]], jobs: int, answers: int) -> 
             for answer in _with_its_error(work, given.get()):
                 message = pickle.dumps(answer)
                 pipe.writelines([len(message).to_bytes(_LENGTH_BYTES), message])
+                pipe.flush()
             pipe.write(bytes(_LENGTH_BYTES))
             pipe.flush()
 

@@ -69,6 +69,8 @@ class Match(Record, tag="match"):
         return (f"[from column {self.column}] " if self.column else "") + self.text + more
 
     def as_text(self, previous: Record | None) -> str:
+        if not (self.before or self.after):
+            return super().as_text(previous)
         follows = isinstance(previous, Match) and previous.path == self.path and previous.line < self.line
         shown = previous.line + len(previous.after) if isinstance(previous, Match) and follows else 0
         before = enumerate(self.before, self.line - len(self.before))

@@ -1,13 +1,13 @@
 """Which files of a tree a search looks at, and what it passes over."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import get_args
 
 from bee.files.globs import Globs
 from bee.files.tree import walk
 from bee.stream.context import Context
-from bee.stream.problems import unreadable
+from bee.stream.problems import BeeError, unreadable
 from bee.workspace.records import Skipped, SkipReason
 
 _NAMED_PATHS = 5
@@ -46,15 +46,17 @@ class FileFilter:
     def skipped(self) -> list[Skipped]:
         return [skipped for skipped in self._skipped.values() if skipped.count]
 
-    def entries(self, folder: str) -> Iterator[tuple[os.DirEntry[str], str]]:
-        """The chosen entries below an absolute path, each with its name in records."""
+    def entries(
+        self, folder: str, on_fault: Callable[[BeeError], object] | None = None
+    ) -> Iterator[tuple[os.DirEntry[str], str]]:
+        """The chosen entries below an absolute path, each with its name in records. Faults go to the context."""
         context, offset = self._context, len(os.path.join(folder, ""))
         prefix = context.display_path(folder)
         prefix = "" if prefix == "." else os.path.join(prefix, "").replace(os.sep, "/")
         filters = bool(self._wanted or self._unwanted or self._endings)
 
         def on_error(error: OSError) -> None:
-            context.fail(unreadable(error, context.display_path(error.filename)))
+            (on_fault or context.fail)(unreadable(error, context.display_path(error.filename)))
 
         def on_ignored(entry: os.DirEntry[str]) -> None:
             relative = entry.path[offset:].replace(os.sep, "/")

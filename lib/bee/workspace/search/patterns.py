@@ -2,7 +2,9 @@
 
 import re
 import time
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from bee.stream.problems import BeeError, UsageError
@@ -38,6 +40,8 @@ class LineMatcher:
             texts = []
         self._literals = [(text.lower() if ignore_case else text).encode() for text in texts]
         self._is_plain = bool(texts and not whole_words and all(map(plain_texts, self._sources)))
+        # How much text to give it at once. Plain texts cannot time out, and it is quicker to read most files whole.
+        self.block_bytes = 256 << 10 if self._is_plain else 96 << 10
         self._in_whole_text = not any(re.search(_NEEDS_ONE_LINE, source) for source in self._sources)
         self._compiled: regex.Pattern[str] | None = None
         self._deadline = 0.0
@@ -76,9 +80,11 @@ class LineMatcher:
                 self._deadline = time.process_time() + _TIMEOUT_SECONDS
                 text = _text_of(block)
                 return list(self._in_text(text) if self._in_whole_text else self._in_lines(text))
-            haystack = block.lower() if self._ignore_case else block
-            places = [at for literal in self._literals for at in _first_in_each_line(haystack, literal)]
-            return list(self._in_candidates(block, sorted(places))) if places else []
+            found = _lines_with(block, _finder(block.lower() if self._ignore_case else block, self._literals))
+            if self._is_plain or not found:
+                return found
+            self._deadline = time.process_time() + _TIMEOUT_SECONDS
+            return [(index, line, column) for index, line, _ in found if (column := self._search(line)) >= 0]
         except TimeoutError:
             raise _too_slow() from None
 
@@ -89,22 +95,6 @@ class LineMatcher:
             raise TimeoutError
         found = self._pattern().search(text, start, timeout=left)
         return found.start() if found else -1
-
-    def _in_candidates(self, block: bytes, places: list[int]) -> Iterator[Hit]:
-        if not self._is_plain:
-            self._deadline = time.process_time() + _TIMEOUT_SECONDS
-        index, end = 0, -1
-        for at in places:
-            if at <= end:
-                continue
-            start = block.rfind(b"\n", 0, at) + 1
-            index += block.count(b"\n", max(end, 0), start)
-            end = block.find(b"\n", at) % (len(block) + 1)
-            line = block[start : end - (block[end - 1 : end + 1] == b"\r\n")].decode("utf-8", "replace")
-            if self._is_plain:
-                yield index, line, at - start if line.isascii() else len(block[start:at].decode("utf-8", "replace"))
-            elif (column := self._search(line)) >= 0:
-                yield index, line, column
 
     def _in_text(self, text: str) -> Iterator[Hit]:
         index, end = 0, -1
@@ -134,6 +124,27 @@ def _too_slow() -> BeeError:
 
 def _has_unusual_case(block: bytes) -> bool:
     return not block.isascii() and any(letter in block for letter in _UNUSUAL_CASES)
+
+
+def _lines_with(block: bytes, find: Callable[[int], int]) -> list[Hit]:
+    hits, index, end = [], 0, 0
+    while (at := find(end)) >= 0:
+        start = block.rfind(b"\n", 0, at) + 1
+        index += block.count(b"\n", end, start)
+        if (end := block.find(b"\n", at)) >= 0:
+            line = block[start:end].decode("utf-8", "replace").removesuffix("\r")
+        else:
+            line, end = block[start:].decode("utf-8", "replace"), len(block)
+        hits.append((index, line, at - start if line.isascii() else len(block[start:at].decode("utf-8", "replace"))))
+    return hits
+
+
+def _finder(block: bytes, literals: list[bytes]) -> Callable[[int], int]:
+    """Gives the first place of any literal from a line's end on, or -1."""
+    if len(literals) == 1:
+        return partial(block.find, literals[0])
+    places = sorted([at for literal in literals for at in _first_in_each_line(block, literal)])
+    return lambda start: places[bisect_left(places, start)] if places and start <= places[-1] else -1
 
 
 def _first_in_each_line(block: bytes, literal: bytes) -> list[int]:
