@@ -6,6 +6,7 @@ import re
 from bee.stream.problems import UsageError
 from bee.tools.calls import Arguments, ToolRun
 from bee.tools.commands import MAX_OUTPUT, SWITCH, TEXT, Argument, CommandCall, closed_object, whole
+from bee.workspace.policy.rules import require_allowed
 from bee.workspace.reading import PLACE
 
 _LINES, _ENTRIES, _MATCHES = 2000, 200, 250
@@ -56,8 +57,6 @@ def _grep(arguments: Arguments, run: ToolRun) -> Arguments:
 
 
 def _check_command(arguments: Arguments, run: ToolRun) -> None:
-    from bee.workspace.policy.rules import require_allowed
-
     require_allowed(run.context, arguments["command"])
 
 

@@ -15,6 +15,7 @@ from bee.stream.entries import Item
 from bee.stream.problems import BeeError, UsageError
 from bee.stream.summary import Rehearsal, no_rehearsal
 from bee.workspace.paths import locate_folder
+from bee.workspace.policy.rules import require_allowed, require_input_allowed
 from bee.workspace.running.records import (
     CommandSession,
     CommandSummary,
@@ -92,8 +93,6 @@ def exec_command(
 
     With `yield_time_ms`, a command that still runs after that time becomes a session.
     """
-    from bee.workspace.policy.rules import require_allowed
-
     _require_posix()
     caller, summary = caller or Caller(), ExecSummary()
     words = _words(command, shell, login)
@@ -174,7 +173,6 @@ def write_stdin(
 ) -> Iterator[Item]:
     """Send input to a session, if there is any, and give the output that is new."""
     _require_posix()
-    from bee.workspace.policy.rules import require_input_allowed
     from bee.workspace.running.sessions import Sessions, unknown_session
     from bee.workspace.running.transcript import Lookout
 
