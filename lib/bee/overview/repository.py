@@ -39,12 +39,13 @@ def map_repository(
     *,
     focus: Sequence[str] = (),
     follow: bool = False,
-    room: Room,
+    room: Room | None = None,
 ) -> Iterator[Item]:
     """Folders, then files with their names. What would not fit the `room` is minor.
 
     With `follow`, the stream on standard input is passed on, and its places are in focus too.
     """
+    room = room or Room()
     upstream, form = _Upstream(), room.form
     if follow:
         yield from upstream.follow(context, form)
