@@ -143,3 +143,20 @@ def test_a_new_kind_of_failure_after_a_flood_still_gets_an_early_place(bee, monk
 def test_repeats_of_one_cause_stand_together_the_largest_first():
     cases = [pytest_failure(f"{it}{n}", "KeyError", "'a'", f"{it}.py", 1) for n, it in enumerate("ababbab")]
     assert [it["name"] for it in read(*cases).records] == ["b1", "a0", "b3", "b4", "b6", "a2", "a5"]
+
+
+def test_values_that_differ_in_another_key_are_another_cause():
+    said = "Error: expect(received).toEqual(expected)\n\n  Object {{\n-   {0}: 1,\n+   {0}: {1},\n  }}"
+    differences = {"a": ("price", 3), "b": ("price", 4), "c": ("tax", 3)}
+    cases = [case(name, failure(said.format(*it), "    at sum (cart.js:3:1)")) for name, it in differences.items()]
+    assert first_names(*cases) == ["a", "c"]
+
+
+def test_a_compilers_first_error_leads_its_commonest(bee):
+    result = bee("sarif", sarif("lint.sarif", ("E1", "first", "a.c", 1), *(("E2", "often", "a.c", n) for n in (2, 3))))
+    assert [(it["message"], it.get("causeSize")) for it in leaders(result)] == [("first", None), ("often", 2)]
+
+
+def test_a_pass_on_a_retry_comes_before_the_skips():
+    result = read(case("skipped", "<skipped/>"), case("retried", failure("no", element="flakyFailure")))
+    assert [it["name"] for it in result.records] == ["retried", "skipped"]

@@ -118,3 +118,34 @@ def test_a_known_failure_gives_its_details_up_to_a_new_one_of_its_cause(bee, fla
     first, second = bee("trx", "--baseline", write("old.xml", junit(known)), *flags, stdin=junit(known, new)).of("test")
     assert (first["name"], "rerun" in first, "stack" in first) == ("new", True, True)
     assert ("rerun" in second, "stack" in second, second.get("shortened")) == (False, has_stack, None)
+
+
+@pytest.mark.parametrize(
+    ("inner", "message"),
+    [
+        (failure("assert 1 == 2", "E   assert 1 == 2\n\ncart.py:7: AssertionError"), "assert 1 == 2"),
+        (failure("too slow", "E   too slow\n\ncart.py:7: TimeoutError"), "TimeoutError: too slow"),
+        (failure("no total", "[Error] {\n  cause: TypeError [x]\n}", type="testCodeFailure"), "TypeError: no total"),
+        (failure("", type="java.lang.NullPointerException"), "NullPointerException"),
+    ],
+    ids=["a bare assert", "pytest", "node", "no message"],
+)
+def test_the_message_starts_with_the_kind_of_error(inner, message):
+    assert told(inner)["message"] == message
+
+
+@pytest.mark.parametrize(
+    ("said", "added"), [("no order", "java.io.IOException: disk: full"), ("no order, as disk: full", None)]
+)
+def test_the_root_cause_is_added_unless_the_message_has_it(said, added):
+    trace = (
+        f"shop.OrderException: {said}\n\tat shop.Order.save(Order.java:3)\n"
+        "Caused by: java.io.IOException: disk: full\n\tat shop.Disk.write(Disk.java:9)"
+    )
+    lines = told(failure(said, trace))["message"].split("\n")
+    assert [line.endswith(added) for line in lines[1:]] == ([True] if added else [])
+
+
+def test_a_trace_without_the_projects_code_keeps_the_librarys_frames():
+    stack = told(failure("KeyError: 'tea'", traceback(*((f"{LIBRARY}/{n}.py", n) for n in (1, 2, 3)))))["stack"]
+    assert stack.count(LIBRARY) == 3
