@@ -18,7 +18,6 @@ FORMAT_VERSION = 2
 ID_LENGTH = 12
 _LIFETIME_SECONDS = 24 * 3600
 _DEFAULT_CAP_BYTES = 1 << 30
-_IN_MEMORY_BYTES = 1 << 20
 _FOLDER = "cuts"
 
 
@@ -55,26 +54,20 @@ class StreamSaver:
         self.size = 0
         self.usable = True
         self._cap = _cap_bytes()
-        self._hash = OverlappedHash()
-        self._buffer = bytearray()
+        self._hash = OverlappedHash(keep=self._append)
         self._file: BinaryIO | None = None
         self._temporary = ""
 
     def write(self, data: bytes) -> None:
         self.size += len(data)
-        if self.size > self._cap:
+        if self.size > self._cap or not self.usable:
             self.discard()
-        if self.usable:
-            self._buffer += data
-            if len(self._buffer) > _IN_MEMORY_BYTES:
-                try:
-                    self._flush()
-                except OSError:
-                    self.discard()
+        else:
+            self._hash.update(data)
 
     def discard(self) -> None:
         self.usable = False
-        self._buffer.clear()
+        self._hash.next_batch()
         if self._file:
             with suppress(OSError):
                 self._file.close()
@@ -87,9 +80,11 @@ class StreamSaver:
         if not self.usable:
             return None
         try:
-            self._flush().close()
-            folder = os.path.dirname(self._temporary)
             cut.stream = self._hash.hexdigest()
+            if not self.usable:
+                return None
+            self._opened().close()
+            folder = os.path.dirname(self._temporary)
             description = msgspec.json.encode(cut)
             recall, room = mark_of(description), self._cap - self.size - len(description)
             if room < 0:
@@ -104,12 +99,15 @@ class StreamSaver:
             self.discard()
         return recall
 
-    def _flush(self) -> BinaryIO:
+    def _append(self, data: bytes) -> None:
+        try:
+            self._opened().write(data)
+        except OSError:
+            self.usable = False
+
+    def _opened(self) -> BinaryIO:
         if self._file is None:
             self._file, self._temporary = create_beside(os.path.join(cache_folder(_FOLDER), "stream"))
-        self._hash.update(bytes(self._buffer))
-        self._file.write(self._buffer)
-        self._buffer.clear()
         return self._file
 
 
