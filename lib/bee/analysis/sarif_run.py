@@ -23,6 +23,7 @@ from bee.analysis.sarif_model import (
 
 _LEVELS: dict[str, SarifLevel] = {"error": "error", "warning": "warning", "note": "note", "none": "none"}
 _ABSOLUTE = r"[/\\]|[A-Za-z][\w+.-]*:"
+_FILE_URI = re.compile(r"(?i)file:(?://(?:localhost(?=/))?(?=/|[a-z]:))?")
 _LARGEST_POSITION = 2**31
 
 
@@ -45,7 +46,10 @@ def _level(written: str) -> SarifLevel:
 
 
 def _first_place(locations: list[Location] | None) -> PhysicalLocation:
-    return next((it.physical_location for it in locations or () if it.physical_location), None) or PhysicalLocation()
+    for it in locations or ():
+        if it.physical_location:
+            return it.physical_location
+    return PhysicalLocation()
 
 
 def _position(number: int | None) -> int | None:
@@ -53,8 +57,9 @@ def _position(number: int | None) -> int | None:
 
 
 def _path_of_uri(uri: str) -> str:
-    if file := re.match(r"(?i)file:(?://(?:localhost(?=/))?(?=/|[a-z]:))?", uri):
-        return re.sub(r"^/(?=[A-Za-z]:)", "", unquote(uri[file.end() :]))
+    if file := _FILE_URI.match(uri):
+        path = unquote(uri[file.end() :])
+        return re.sub(r"^/(?=[A-Za-z]:)", "", path) if path[2:3] == ":" else path
     return uri if re.match(r"[A-Za-z][\w+.-]+:", uri) else unquote(uri)
 
 
@@ -118,7 +123,7 @@ class Interpreter:
     def _resolved(self, uri: str, base_id: str | None) -> str:
         """From the root if it lies below it. A base on another machine is left off."""
         bases, path = dict(self._facts.original_uri_base_ids or {}), _path_of_uri(uri)
-        while not re.match(_ABSOLUTE, path) and (base := bases.pop(base_id or "", None)) and base.uri:
+        while (base := bases.pop(base_id or "", None)) and base.uri and not re.match(_ABSOLUTE, path):
             joined = f"{_path_of_uri(base.uri).rstrip('/')}/{path}"
             if re.match(_ABSOLUTE, self._reported_path(joined)):
                 break

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -26,6 +27,7 @@ class _Waiting(Struct, array_like=True):
     record: FindingRecord
 
 
+@lru_cache(maxsize=256)
 def key_of(fingerprint: str) -> int:
     return int.from_bytes(hashlib.sha256(fingerprint.encode(errors="replace")).digest()[:8])
 
@@ -48,7 +50,7 @@ class Causes:
 
     def add(self, record: FindingRecord, key: int, rank: int, family: str, raised: bool = False) -> bool:
         """True if the record is held as a leader. `family` is equal for failures that are much alike."""
-        record.cause = f"{key:016x}"[:8]
+        record.cause = f"{key >> 32:08x}"
         leads = self.would_lead(key, rank)
         cause = self._causes.setdefault(key, Cause(rank))
         cause.size += 1

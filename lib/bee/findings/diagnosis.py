@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Callable
+from functools import lru_cache
 
 from bee.findings.frames import CHAINED, Frame, parse_trace, past_helpers, project_frames, root_cause
 from bee.findings.gist import CAUSED_BY, condensed, kind_of_difference
@@ -43,7 +44,12 @@ _SEARCHED = 20_000
 
 def masked(text: str) -> str:
     """Without the numbers, addresses and temporary paths in which two tellings of one failure differ."""
-    return " ".join(re.sub(_VARYING, "#", text[:2000]).split())
+    return " ".join([word if word.isalpha() else _masked_word(word) for word in text[:2000].split()])
+
+
+@lru_cache(maxsize=1024)
+def _masked_word(word: str) -> str:
+    return re.sub(_VARYING, "#", word)
 
 
 def steady(text: str) -> str:
@@ -51,9 +57,19 @@ def steady(text: str) -> str:
     return " ".join(re.sub(_INCIDENTAL, "#", text).split())
 
 
+@lru_cache(maxsize=256)
+def _has(pattern: str, kind: str) -> bool:
+    return re.search(pattern, kind) is not None
+
+
 def _tidy(text: str) -> str:
     text = without_colour(text).replace("\r\n", "\n").replace("\r", "\n")
-    return text.strip() if "\n" not in text else textwrap.dedent(text).strip()
+    if "\n" not in text:
+        return text.strip()
+    if text[0].isspace():
+        return textwrap.dedent(text).strip()
+    # That is all that `dedent` would do, in a fifth of its time.
+    return "\n".join([line if line.strip(" \t") else "" for line in text.split("\n")]).strip()
 
 
 def _failure_in(output: str) -> str:
@@ -128,11 +144,11 @@ class Diagnosis:
 
     def _was_raised(self, result: Result) -> bool:
         headline = self.message[:400].partition("\n")[0]
-        if re.search(_ASSERTION, self.kind) or re.match(_ASSERTION, headline.removeprefix(f"{self.kind}: ")):
+        if _has(_ASSERTION, self.kind) or re.match(_ASSERTION, headline.removeprefix(f"{self.kind}: ")):
             return False
         is_panic = self.trace.language == "rust" or (self.trace.language == "go" and "panic: " in self.stack)
-        is_crash = re.search(_CRASH, f"{result.reported_outcome}\n{self.message[:400]}")
-        return bool(is_panic or is_crash or re.search(_ERROR_NAME, self.kind))
+        said = f"{result.reported_outcome}\n{self.message[:400]}"
+        return bool(is_panic or _has(_ERROR_NAME, self.kind) or re.search(_CRASH, said))
 
     def _place(self, result: Result) -> tuple[str | None, int | None]:
         if self._telling:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from msgspec import Struct
@@ -34,14 +35,19 @@ _Reader = Callable[[list[str]], Iterator[Frame]]
 
 
 def _frames(pattern: str, lines: list[str], libraries: tuple[str, ...] = ()) -> Iterator[Frame]:
-    search = re.compile(pattern).search
-    for text in lines:
-        if found := search(text):
-            parts = found.groupdict("")
-            path, symbol = parts["path"].strip(), parts.get("symbol", "")
-            library = symbol.startswith(libraries) or is_library_path(path)
-            if len(parts["line"]) < 10 and int(parts["line"]):
-                yield Frame(path, int(parts["line"]), text.strip(), symbol, library)
+    return (Frame(*fields) for text in lines if (fields := _fields_of_frame(pattern, text, libraries)))
+
+
+# The failures of one run pass through the same few frames.
+@lru_cache(maxsize=2048)
+def _fields_of_frame(pattern: str, text: str, libraries: tuple[str, ...]) -> tuple[str, int, str, str, bool] | None:
+    if (found := re.search(pattern, text)) is None:
+        return None
+    parts = found.groupdict("")
+    path, symbol = parts["path"].strip(), parts.get("symbol", "")
+    if len(parts["line"]) >= 10 or not int(parts["line"]):
+        return None
+    return path, int(parts["line"]), text.strip(), symbol, symbol.startswith(libraries) or is_library_path(path)
 
 
 def _dotnet(lines: list[str]) -> Iterator[Frame]:
@@ -164,7 +170,7 @@ _LANGUAGES: dict[str, tuple[tuple[str, ...], _Reader]] = {
 def parse_trace(text: str) -> Trace:
     lines = [line for line in text.split("\n") if len(line) < _LONGEST_FRAME]
     for language, (signs, read) in _LANGUAGES.items():
-        if any(sign in text for sign in signs) and (frames := list(read(lines))):
+        if any(map(text.__contains__, signs)) and (frames := list(read(lines))):
             return Trace(language, frames)
     return Trace()
 
@@ -172,11 +178,12 @@ def parse_trace(text: str) -> Trace:
 def root_cause(text: str, language: str) -> str:
     """The first line of the exception with which a chain began; empty if there is no chain."""
     if language in ("python", "pytest"):
-        chained = re.search(rf"(?m)^(?:{'|'.join(CHAINED)})", text)
+        chained = re.search(rf"(?m)^(?:{'|'.join(CHAINED)})", text) if "above exception" in text else None
         pattern = r"(?m)^E +([\w.]+(?:: .*)?)$" if language == "pytest" else r"(?m)^(?!Traceback)([\w.]+(?:: .*)?)$"
         causes = re.findall(pattern, text[: chained.start()])[:1] if chained else []
     else:
-        causes = re.findall(r"(?m)^(?:Caused by: |\s*\[cause\]: | ?---> )(?!\()(.+)", text)
+        has_cause = "Caused by: " in text or "[cause]: " in text or "---> " in text
+        causes = re.findall(r"(?m)^(?:Caused by: |\s*\[cause\]: | ?---> )(?!\()(.+)", text) if has_cause else []
     return causes[-1].strip()[:_LONGEST_FRAME] if causes else ""
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from enum import IntEnum
+from functools import lru_cache
 
 from bee.files.spool import Spool
 from bee.findings.causes import Causes, key_of
@@ -42,7 +43,7 @@ class Findings:
         # How many causes have a failed test, and how many of those rest on an assertion.
         self.test_causes = self.assertions = 0
         self.rule_sizes: Counter[str] = Counter()
-        self._relative, self._full = relative, full
+        self._relative, self._full = lru_cache(maxsize=1024)(relative), full
         self._causes = Causes()
         self._unknown_only: set[int] = set()
         self._flaky, self._skipped, self._passed = (Spool(TestRecord) for _ in range(3))
