@@ -5,7 +5,7 @@ import re
 from bee.console.lines import Lines
 from bee.console.reader import NOT_MINE, Reader, rule
 from bee.console.tools._dotnet import FRAME
-from bee.console.tools._log_entry import is_harmless
+from bee.console.tools._log_entry import heading_of, is_harmless
 from bee.findings.result import Result
 
 _NAMED = r"(?<![\w.])(?:[A-Z]\w*\.)*\w*Exception(?:`\d\S*)?(?: \(\w+\))?(?=: |$)"
@@ -39,12 +39,9 @@ class DotnetTraces(Reader):
 
     @rule(r"\s+at [^\s(]++ ?\((?:[^():]*+)\)(?:\+\w+\(\))?(?: \[0x\w+\])?(?: in \S.*)?$")
     def first_frame(self, _found: re.Match[str], lines: Lines) -> bool | None:
-        above = lines.before(1)
-        above = above if not above or re.match(FRAME, above[0]) else lines.before(_LINES_ABOVE)
-        if not (start := _start(above)):
+        if not (heading := heading_of(lines, FRAME, _LINES_ABOVE, _start)):
             return NOT_MINE
-        at, column = start
-        prefix, *said = above[at][:column], above[at][column:], *above[at + 1 :]
+        above, at, prefix, said = heading
         is_handled = False
         if not re.search(_UNHANDLED, prefix):
             back = 0 if prefix.strip() or not at else _entry_above(above[:at]) if prefix else 1

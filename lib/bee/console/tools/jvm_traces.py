@@ -5,7 +5,7 @@ import re
 from bee.console.lines import Lines
 from bee.console.reader import NOT_MINE, Reader, rule
 from bee.console.tools._jvm import FRAME, take_frames
-from bee.console.tools._log_entry import is_harmless
+from bee.console.tools._log_entry import heading_of, is_harmless
 from bee.findings.result import Result
 
 _CLASS = r"(?:[a-z][\w$]*\.)+[A-Z][\w$]*"
@@ -37,12 +37,9 @@ class JvmTraces(Reader):
 
     @rule(r"\s+at [^\s(]++[^(]*+\((?:[\w$-]++\.(?:java|kts?|scala|groovy|clj)(?::\d+)?|Native Method|Unknown Source)\)")
     def first_frame(self, _found: re.Match[str], lines: Lines) -> bool | None:
-        above = lines.before(1)
-        above = above if not above or re.match(FRAME, above[0]) else lines.before(_LINES_ABOVE)
-        if not (start := _start(above)):
+        if not (heading := heading_of(lines, FRAME, _LINES_ABOVE, _start)):
             return NOT_MINE
-        at, column = start
-        prefix, *said = above[at][:column], above[at][column:], *above[at + 1 :]
+        above, at, prefix, said = heading
         # What `Thread.dumpStack` prints.
         is_handled = said[0] == "java.lang.Exception: Stack trace"
         if not re.search(_UNCAUGHT, prefix):
