@@ -69,7 +69,9 @@ class Cut:
             self._add_record(position, item)
             self._has_records |= item.value is not None
             if item.value is None and self._budget is not None and self._root and item.number:
-                self._text(position, self._budget).add_chunk(position, TextChunk(item.line + b"\n", item.number), False)
+                self._text(position, self._budget).add_chunk(
+                    position, TextChunk(item.line + b"\n", item.number, 1), False
+                )
 
     def _add_batch(self, batch: Batch) -> None:
         """The same as adding each record, but those that have no chance are only counted."""

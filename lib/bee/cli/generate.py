@@ -17,6 +17,7 @@ from bee import __version__
 from bee.cli import front_door
 from bee.cli.definition import Command, command_names, load_command
 from bee.cli.help import closing_help, describe
+from bee.console.clues import clues_file
 from bee.stream.catalog import tag_of
 from bee.stream.records import InputFile, Record, Source
 from bee.stream.summary import Summary
@@ -112,6 +113,7 @@ def _project_file() -> dict[str, str]:
 def all_files() -> dict[str, str]:
     files = _project_file() | {"man/bee.1": _front_page(), "bin/bee": _LAUNCHER.format(program="bee")}
     files |= _schema_file("summary", Summary) | _schema_file("input", InputFile) | _schema_file("source", Source)
+    files["lib/bee/console/clues.json"] = clues_file()
     for name in command_names():
         files |= files_of(name)
     return files

@@ -1,12 +1,14 @@
 """A service's log as events: lines that differ only in ids, numbers and times are one.
 
-Lines are counted in bulk by their shape, in which every hexadecimal digit is 0. Only the first line of a new shape is
-parsed. That is many times quicker than a tree of templates, such as Drain's, which visits every word of every line.
+Only the first line of a new wording is parsed, and lines are counted in bulk by their shape, in which every hexadecimal
+digit is 0. That is many times quicker than a tree of templates, such as Drain's, which visits every word of every line.
+Quicker still, a harmless event is counted by its kind of line, once that kind has often stood for it and for no other.
 """
 
 import re
 from collections import Counter
 from collections.abc import Container, Iterator
+from itertools import chain
 from typing import get_args
 
 from msgspec import Struct
@@ -14,11 +16,11 @@ from msgspec import Struct
 from bee.console.lines import LONGEST_LINE
 from bee.console.records import Event, EventLevel
 from bee.console.service_lines import read_entry
-from bee.stream.entries import TextChunk
 from bee.stream.forms import without_colour
 from bee.stream.units import abridged, clip
-from bee.text.alarms import CERTAIN, alarm_in, with_telling_numbers
+from bee.text.alarms import CERTAIN, alarm_in
 from bee.text.excerpt import Known
+from bee.text.page import Kinds, Page, with_telling_numbers, wording_of
 
 GRAVITY: dict[EventLevel | None, int] = {level: rank for rank, level in enumerate(get_args(EventLevel))}
 GRAVITY[None] = GRAVITY["info"]
@@ -28,11 +30,14 @@ GRAVE: tuple[EventLevel, ...] = ("fatal", "error")
 _ZEROS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
 _ID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|\b[a-f]{8,}\b|(?<![^\W_])[^\W\d_]*+\d[^\W_]*+"
 _STATUS = r'(?:" |status(?:Code)?\W{1,3})([45])\d\d\b'
+_TELLING_DIGIT = rb'(?:" |status(?:Code)?\W{1,3}|"level": ?)\d'
 _MESSAGE_UNITS = 1000
 # So many events are held for each level. The lines of further ones are counted as one.
 _MOST_EVENTS = 4000
 _WHOLE_EXAMPLES = 100
 _REMEMBERED_BYTES = 1 << 22
+# A kind of line must be this long, and have come so often, to be counted without a look.
+_TELLING_LENGTH, _TRUSTED_FROM = 12, 10
 # A log is a service's if this share of its lines are events, and those without a level count only if they repeat.
 _SERVICE_SHARE, _REPEATS = 0.3, 10
 
@@ -52,28 +57,71 @@ class _Tally(Struct):
 class Events:
     def __init__(self) -> None:
         self._tallies: dict[EventLevel | None, dict[str, _Tally]] = {level: {} for level in GRAVITY}
-        self._by_shape: dict[bytes, _Tally | None] = {}
-        self._shape_bytes = 0
+        self._forget()
 
-    def add(self, chunk: TextChunk, known: Known, above_traces: Container[int]) -> None:
+    def _forget(self) -> None:
+        self._known_bytes = 0
+        self._by_kind: dict[bytes, _Tally | None] = {}
+        self._by_shape: dict[bytes, _Tally | None] = {}
+        self._by_wording: dict[bytes, _Tally | None] = {}
+        # Of a kind that is not yet trusted: its event so far and in how many lines, or None if it has had several.
+        self._on_trial: dict[bytes, tuple[_Tally | None, int] | None] = {}
+
+    def add(self, page: Page, known: Known, above_traces: Container[int]) -> None:
         """Lines that a reader took, and those of a test run, are no events."""
-        data, first = chunk.data, chunk.first_line
-        shapes = with_telling_numbers(data).translate(_ZEROS).split(b"\n")
-        numbers = range(first, first + len(shapes))
-        for number in known.numbers_in(numbers):
-            shapes[number - first] = b""
-        if self._shape_bytes > _REMEMBERED_BYTES:
-            self._by_shape, self._shape_bytes = {}, 0
-        counts, lasts = Counter(shapes), dict(zip(shapes, numbers, strict=True))
-        if not counts.keys() <= self._by_shape.keys():
-            for shape, line, number in zip(shapes, data.split(b"\n"), numbers, strict=True):
+        if self._known_bytes > _REMEMBERED_BYTES:
+            self._forget()
+        kinds, first = page.kinds, page.first
+        if gone := {number - first for number in known.numbers_in(range(first, first + page.line_count))}:
+            kinds = {
+                kind: left for kind, indexes in kinds.items() if (left := [it for it in indexes if it not in gone])
+            }
+        others: Kinds = {}
+        for kind, indexes in kinds.items():
+            if kind not in self._by_kind:
+                others[kind] = indexes
+            elif tally := self._by_kind[kind]:
+                tally.count += len(indexes)
+                tally.last = max(tally.last, first + indexes[-1])
+        if others:
+            self._count_by_shape(page, others, above_traces)
+
+    def _count_by_shape(self, page: Page, kinds: Kinds, above_traces: Container[int]) -> None:
+        indexes = sorted(chain.from_iterable(kinds.values()))
+        lines = page.lines_at(indexes)
+        shapes = with_telling_numbers(b"\n".join(lines), page.marks).translate(_ZEROS).split(b"\n")
+        shape_at, last_of = dict(zip(indexes, shapes, strict=True)), dict(zip(shapes, indexes, strict=True))
+        if not last_of.keys() <= self._by_shape.keys():
+            for at, line, shape in zip(indexes, lines, shapes, strict=True):
                 if shape not in self._by_shape:
-                    self._by_shape[shape] = self._tally_for(line, number, number in above_traces) if shape else None
-                    self._shape_bytes += len(shape) + 100
-        for shape, count in counts.items():
+                    self._by_shape[shape] = self._tally_by_wording(line, page.first + at, above_traces)
+                    self._known_bytes += len(shape) + 100
+        for shape, count in Counter(shapes).items():
             if tally := self._by_shape[shape]:
                 tally.count += count
-                tally.last = max(tally.last, lasts[shape])
+                tally.last = max(tally.last, page.first + last_of[shape])
+        for kind, own in kinds.items():
+            if trial := self._on_trial.get(kind, (self._by_shape[shape_at[own[0]]], 0)):
+                self._try_kind(kind, *trial, [self._by_shape[shape_at[at]] for at in own])
+
+    def _tally_by_wording(self, line: bytes, number: int, above_traces: Container[int]) -> _Tally | None:
+        wording = b"".join([wording_of(line), *re.findall(_TELLING_DIGIT, line)])
+        if wording not in self._by_wording:
+            self._by_wording[wording] = self._tally_for(line, number, number in above_traces)
+            self._known_bytes += len(wording) + 100
+        return self._by_wording[wording]
+
+    def _try_kind(self, kind: bytes, tally: _Tally | None, lines: int, met: list[_Tally | None]) -> None:
+        """Words lose letters in a kind, so two errors that differ in a word are always told apart by their shapes."""
+        self._known_bytes += (len(kind) + 150) * (not lines)
+        if any(it is not tally for it in met):
+            self._on_trial[kind] = None
+        elif lines + len(met) < _TRUSTED_FROM:
+            self._on_trial[kind] = tally, lines + len(met)
+        elif len(kind) < _TELLING_LENGTH or (tally and _rank_of(tally) <= GRAVITY["warning"]):
+            self._on_trial[kind] = None
+        else:
+            self._by_kind[kind] = tally
 
     def _tally_for(self, line: bytes, number: int, introduces: bool) -> _Tally | None:
         text = line.decode(errors="replace").rstrip("\r")

@@ -67,9 +67,8 @@ Report = Told | Begun | Ended | StoppedEarly
 def rule(pattern: str) -> Callable[[H], H]:
     """Call this method with the match and the `Lines`, for each line that starts with the pattern.
 
-    All patterns are joined into one, which is tried on lines whose digits are all 0. So write `\\d` for any digit,
-    and use neither back-references nor flags other than `(?i:...)`. Begin with a literal where you can, and keep the
-    pattern linear: it meets every line of every log.
+    The pattern is first tried on the line with 0 for every digit. So write `\\d` for any digit, and use no flag other
+    than `(?i:...)`. Keep it linear, and give it a literal part, by which `make generate` lets it skip most lines.
     """
 
     def mark(handler: H) -> H:

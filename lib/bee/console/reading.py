@@ -62,7 +62,7 @@ class Reading:
         self._waiting.append((position, chunk, self._scanner.feed(chunk), is_text))
         if self._scanner.pages != pages:
             self._pass_on(self._scanner.settled)
-        if self._most_work and self.account.told + self._scanner.shapes_tried // 3 > self._most_work:
+        if self._most_work and self.account.told + self._scanner.sieve.lines_tried // 3 > self._most_work:
             self._end = deque()
 
     def _keep_for_the_end(
@@ -119,15 +119,15 @@ class Reading:
         account, claimed = self.account, self._scanner.claimed
         since = account.open_since()
         runs = [*account.run_spans, *([range(since, 1 << 62)] if since else [])]
-        known, end, passed = Known(set(claimed), runs, self._scanner.shapes_read), 0, []
-        self._scanner.shapes_read = set()
+        known, end, passed = Known(set(claimed), runs, self._scanner.pages_read), 0, []
+        self._scanner.pages_read = []
         while self._waiting and (settled is None or self._waiting[0][2] <= settled):
             position, chunk, end, is_text = self._waiting.popleft()
             passed.append(chunk)
             if is_text:
                 self.excerpt.add_chunk(position, chunk, known)
-        for chunk in _joined(passed) if self._scanner.has_service_lines else ():
-            self._events.add(chunk, known, account.above_traces)
+        for chunk in _joined(passed) if self._scanner.sieve.has_service_lines else ():
+            self._events.add(known.page_of(chunk), known, account.above_traces)
         account.above_traces = {number for number in account.above_traces if number >= end}
         # A reader may still look a little way back.
         claimed -= {number for number in claimed if number < end - 100}
@@ -235,6 +235,6 @@ def _joined(chunks: list[TextChunk]) -> Iterator[TextChunk]:
             parts = []
         first = first if parts else chunk.first_line
         parts.append(chunk.data)
-        following = chunk.first_line + chunk.data.count(b"\n")
+        following = chunk.first_line + chunk.line_count() - (not chunk.data.endswith(b"\n"))
     if parts:
         yield TextChunk(b"".join(parts), first)

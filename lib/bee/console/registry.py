@@ -4,6 +4,7 @@ import importlib
 import os
 from collections.abc import Sequence
 from functools import cache
+from typing import cast
 
 from bee.console.patterns import PatternReader, reader_from
 from bee.console.reader import Reader
@@ -12,22 +13,21 @@ from bee.stream.context import Context
 from bee.stream.problems import unreadable
 
 PROJECT_FOLDER = "bee-readers"
+_TOOLS = os.path.join(os.path.dirname(__file__), "tools")
 _USER_FOLDER = "readers"
 _MAX_FILE_BYTES = 1 << 18
 
 
+def reader_files() -> list[str]:
+    return sorted(name for name in os.listdir(_TOOLS) if name.endswith((".py", ".toml")) and not name.startswith("_"))
+
+
 @cache
-def own_readers() -> list[type[Reader]]:
-    folder = os.path.join(os.path.dirname(__file__), "tools")
-    readers: list[type[Reader]] = []
-    for name in sorted(os.listdir(folder)):
-        if name.endswith(".toml"):
-            with open(os.path.join(folder, name), encoding="utf-8") as file:
-                readers.append(reader_from(file.read(), name, trusted=True))
-        elif name.endswith(".py") and not name.startswith("_"):
-            readers.append(importlib.import_module(f"bee.console.tools.{name[:-3]}").READER)
-    # The patterns for any tool's lines are the loosest of all.
-    return sorted(readers, key=lambda reader: (reader.is_fallback, reader.is_fallback and not reader.name))
+def load_reader(file: str) -> type[Reader]:
+    if file.endswith(".toml"):
+        with open(os.path.join(_TOOLS, file), encoding="utf-8") as patterns:
+            return reader_from(patterns.read(), file, trusted=True)
+    return cast(type[Reader], importlib.import_module(f"bee.console.tools.{file.removesuffix('.py')}").READER)
 
 
 def users_readers(context: Context, named: Sequence[str] = ()) -> list[type[PatternReader]]:

@@ -1,15 +1,16 @@
 """Finding the lines of plain text that look like errors."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
-# Searched for as bytes, in lower case, which is far quicker than any pattern.
+# No line is an alarm without one of these in lower case. Searching for them is far quicker than any pattern.
 _HINTS = (
-    b"err", b"fail", b"fatal", b"panic", b"except", b"traceback", b"assert", b"not ", b"undefined", b"denied",
-    b"fault", b"***", b"abort", b"killed", b"timed out", b"warn", b"\ne   ", b"critical", b"no such", b"refused",
-    b"unable", b"invalid", b"expected", b"missing", b"conflict", b"illegal", b"\xe2\x9c", b"\xe2\x9d\x8c",
+    "err", "fail", "fatal", "panic", "except", "traceback", "assert", "not ", "undefined", "denied", "fault", "***",
+    "abort", "killed", "timed out", "warn", "\ne   ", "critical", "no such", "refused", "unable", "invalid", "expected",
+    "missing", "conflict", "illegal", "✖", "✗", "✘", "✕", "❌",
 )  # fmt: skip
+_HINT_BYTES = [hint.encode() for hint in _HINTS]
 _CERTAIN = (
     r"(?i:\b(?:error|fatal|panic|exception|failure|failed)(?:\[\w+\]| +[a-z]*\d+)?(?::(?!:)| at (?=\S*[\d/.]|line ))"
     r"|\[error\]|\bpanicked\b|segmentation fault|undefined reference|command not found|\bassertion\b.{0,100} failed"
@@ -25,31 +26,37 @@ _LIKELY = (
 )
 _WARNING = r"(?i)(?<![\w/.-])\w*warn(?:ings?)?\b(?![/-]|\.\w)"
 _GOOD_NEWS = r"(?i)\b(?:0|no) (?:errors?|failures?|failed|warnings?)\b|\b(?:errors?|failures?|failed)[:=] ?0\b"
+# Hints that are common in any text, each with the longer words without which no pattern matches for it.
+_COMMON_HINTS = {
+    "err": ("error", "err!"),
+    "except": ("exception",),
+    "assert": (),
+    "not ": ("cannot", "could not", "not found", "not allowed", "not available", "not ok"),
+    "fault": ("segmentation fault",),
+}
+_WORDS = [word for hint in _HINTS for word in _COMMON_HINTS.get(hint, [hint])]
 _SPELLED_COLOUR = r"\^\[\[[0-9;]*[mK]"
-_LETTERS = bytes.maketrans(b"123456", b"UVWXYZ")
 _HEX = b"0123456789abcdef"
 _INSPECTED_BYTES = 1 << 16
 
 CERTAIN, LIKELY, WARNING = range(3)
 
 
-@cache
-def _patterns() -> list[re.Pattern[str]]:
-    return list(map(re.compile, (_CERTAIN, _LIKELY, _WARNING, f"{_GOOD_NEWS}|{_SPELLED_COLOUR}")))
+_compiled = cache(re.compile)
 
 
 @lru_cache(maxsize=128)
 def alarm_in(line: str) -> tuple[int, int] | None:
     """How grave the line is, and where in it that is said. What starts as a warning is no more than one."""
-    certain, likely, warning, good_news = _patterns()
     line = line[:_INSPECTED_BYTES]
-    lowered = b"\n" + line.encode(errors="replace").lower()
-    if not any(map(lowered.__contains__, _HINTS)):
+    has = f"\n{line.lower()}".__contains__
+    if not any(map(has, _WORDS)) or not any(map(has, _HINTS)):
         return None
-    line = good_news.sub(lambda found: " " * len(found[0]), line)
-    warned = warning.search(line)
-    for gravity, pattern in ((CERTAIN, certain), (LIKELY, likely)):
-        if (found := pattern.search(line)) and not (warned and warned.start() < found.start()):
+    if has("0") or has("no ") or has("^[["):
+        line = _compiled(f"{_GOOD_NEWS}|{_SPELLED_COLOUR}").sub(lambda found: " " * len(found[0]), line)
+    warned = _compiled(_WARNING).search(line) if has("warn") else None
+    for gravity, pattern in ((CERTAIN, _CERTAIN), (LIKELY, _LIKELY)):
+        if (found := _compiled(pattern).search(line)) and not (warned and warned.start() < found.start()):
             return gravity, found.start()
     return (WARNING, warned.start()) if warned else None
 
@@ -59,26 +66,20 @@ def without_spelled_colour(text: str) -> str:
     return re.sub(_SPELLED_COLOUR, "", text) if "^[[" in text else text
 
 
-def with_telling_numbers(data: bytes) -> bytes:
-    """With a letter for the first digit of a numeric level and of an HTTP error, so that it outlasts the digits."""
-    if b'"level":' in data:
-        data = re.sub(rb'"level": ?([1-6])0', lambda found: b'"level":' + found[1].translate(_LETTERS), data)
-    for before in (b'" ', b"status=", b'"status":', b'"statusCode":'):
-        if before[-1:] in data and before[:1] in data:
-            data = data.replace(before + b"5", before + b"Z")
-    return data
-
-
 def suspect_lines(data: bytes) -> Iterator[tuple[int, int]]:
     """The spans, in order, of the lines that are worth showing to `alarm_in`."""
-    lowered = b"\n" + data.lower()
-    starts = set()
-    for hint in _HINTS:
-        at = lowered.find(hint)
+    return lines_with(_HINT_BYTES, data.lower())
+
+
+def lines_with(words: Iterable[bytes], data: bytes) -> Iterator[tuple[int, int]]:
+    """The spans, in order, of the lines that have one of these."""
+    padded, starts = b"\n" + data, set()
+    for word in words:
+        at = padded.find(word)
         while at >= 0:
-            starts.add(lowered.rfind(b"\n", 0, at + 1))
-            end = lowered.find(b"\n", at + 1)
-            at = lowered.find(hint, end) if end >= 0 else -1
+            starts.add(padded.rfind(b"\n", 0, at + 1))
+            end = padded.find(b"\n", at + 1)
+            at = padded.find(word, end) if end >= 0 else -1
     for start in sorted(starts):
         end = data.find(b"\n", start)
         yield start, end if end >= 0 else len(data)
@@ -89,6 +90,11 @@ def without_ids(data: bytes) -> bytes:
     return data.translate(None, _HEX)
 
 
+def zeros_in(line: bytes) -> tuple[int, ...]:
+    """How often it has the number 0, in each of the places where that may be good news."""
+    return line.count(b" 0 "), line.count(b"=0"), line[:2] == b"0 ", line[-2:] == b" 0"
+
+
 def shape_of(line: bytes) -> int:
     """The same for one line, but not for "0 errors" and "3 errors"."""
-    return hash((without_ids(line), line.count(b" 0 "), line.count(b"=0"), line[:2] == b"0 ", line[-2:] == b" 0"))
+    return hash((without_ids(line), zeros_in(line)))

@@ -9,6 +9,7 @@ from msgspec import Struct
 from bee.stream.entries import TextChunk
 from bee.stream.records import Text
 from bee.text.line import Line, shortened_line
+from bee.text.page import Page
 from bee.text.steps import Steps
 from bee.text.terminal import as_drawn, drawn_over
 from bee.text.watch import Watch
@@ -25,8 +26,12 @@ class Known(Struct, frozen=True):
 
     taken: Collection[int] = frozenset()
     runs: Sequence[range] = ()
-    # One line of each kind that the text has, which spares a look at them all.
-    shapes: Collection[bytes] = ()
+    # The same text in the readers' pages, whose lines need not be sorted by kind again.
+    pages: Sequence[Page] = ()
+
+    def page_of(self, chunk: TextChunk) -> Page:
+        same = (page for page in self.pages if page.first == chunk.first_line and page.data == chunk.data)
+        return next(same, None) or Page(chunk.first_line, chunk.data)
 
     def is_in_run(self, number: int) -> bool:
         return any(number in span for span in self.runs)
@@ -175,14 +180,15 @@ class Excerpt:
         return line
 
     def _look_through(self, piece: _Piece) -> None:
-        is_dull = 0 < len(piece.known.shapes) < piece.chunk.line_count() // 2 and self._watch.is_dull(
-            piece.known.shapes
-        )
-        if is_dull or (sighted := self._watch.sightings(piece.chunk)) is None:
+        known = piece.known
+        page, pages = known.page_of(piece.chunk), known.pages
+        # A pipe may deliver a page in many pieces.
+        if (pages and page not in pages and all(map(self._watch.is_dull, pages))) or self._watch.is_dull(page):
             return
-        first, stretches = piece.chunk.first_line, _Stretches(self, piece, sighted.lines)
+        sighted = self._watch.sightings(page)
+        first, stretches = page.first, _Stretches(self, piece, page)
         for index, is_grave in sighted.alarms:
-            is_known = first + index in piece.known.taken or piece.known.is_in_run(first + index)
+            is_known = first + index in known.taken or known.is_in_run(first + index)
             (self._grave if is_grave and not is_known else self._other).add(
                 stretches.around(index, LINES_BEFORE, LINES_AFTER)
             )
@@ -215,12 +221,12 @@ class Excerpt:
 class _Stretches:
     """The lines of one piece, each made once however many stretches hold it."""
 
-    def __init__(self, excerpt: Excerpt, piece: _Piece, raw: list[bytes]) -> None:
-        self._excerpt, self._piece, self._raw = excerpt, piece, raw
+    def __init__(self, excerpt: Excerpt, piece: _Piece, page: Page) -> None:
+        self._excerpt, self._piece, self._page = excerpt, piece, page
         self._made: set[int] = set()
 
     def around(self, index: int, before: int, after: int) -> list[Line]:
-        raw, piece, lines = self._raw, self._piece, []
+        raw, piece, lines = self._page.lines, self._piece, []
         for at in range(max(index - before, 0), min(index + after + 1, len(raw))):
             if at in self._made or piece.chunk.first_line + at in piece.drawn_over:
                 continue

@@ -37,7 +37,7 @@ class Line(Struct):
         """Without a CI runner's time stamp, and without the padding of a table."""
         stamp = re.match(STAMP, self.text) if "Z" in self.text[:300] else None
         text = self.text[stamp.end() :] if stamp else self.text
-        return re.sub(r"(?<=\S) {8,}(?=[^\s^~])", "  ", text) if "        " in text else text
+        return re.sub(r"        (?<=\S {8}) *+(?=[^\s^~])", "  ", text) if "        " in text else text
 
     def words(self) -> str:
         """What it is judged by: bare, and without colour codes that are spelled out."""

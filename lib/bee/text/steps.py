@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 
-_SIGNS = (
+STEP_SIGNS = (
     b"travis_",
     b"##[",
     b"section_",
@@ -27,7 +27,7 @@ STAMP = r"(?:[^\t]{1,120}\t[^\t]{1,120}\t)?\ufeff?\d{4}-\d\d-\d\dT[\d:]{8}\.(?:\
 
 
 def has_step_sign(data: bytes) -> bool:
-    return any(sign in data for sign in _SIGNS)
+    return any(sign in data for sign in STEP_SIGNS)
 
 
 class Steps:
