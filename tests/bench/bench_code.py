@@ -35,7 +35,7 @@ def rows(bench):
         copy_library(bench.folder / "code" / str(number))
     check_agreement(bench, ctags)
     bee, peer = bench.race(["bee-outline", "code"], [ctags, "-R", "-f", "/dev/null", "code"])
-    yield Row("outline of the standard library", bee, "ctags -R", peer, at_most=6)
+    yield Row("outline of the standard library", bee, "ctags -R", peer, at_most=3.5)
 
     build = bench.once(["bee-graph", "build"])
     query = ["bee-graph", "callers", "code/0/posixpath.py#normpath"]

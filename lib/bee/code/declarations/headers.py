@@ -19,7 +19,7 @@ _WRAPPERS = frozenset({
     "field_declaration", "event_field_declaration", "constant_declaration", "type_declaration", "const_declaration",
     "var_declaration", "template_declaration", "property_declaration",
 })  # fmt: skip
-_DECORATED_FROM_OUTSIDE = re.compile(r".*_item|method_definition|macro_definition|enum_variant").fullmatch
+_DECORATED_FROM_OUTSIDE = ("_item", "method_definition", "macro_definition", "enum_variant")
 _SIGNATURE_ENDS = frozenset({
     "=", "{", ";", "accessor_list", "arrow_expression_clause", "constructor_initializer", "field_initializer_list",
     "property_delegate", "getter", "setter", "end", "property_hook_list",
@@ -46,7 +46,7 @@ def extent_of(node: "Node", root: "Node", code: bytes) -> Extent:
     ):
         whole = parent
     first = whole
-    if _DECORATED_FROM_OUTSIDE(node.type):
+    if node.type.endswith(_DECORATED_FROM_OUTSIDE):
         while (before := first.prev_sibling) and before.type in _DECORATIONS:
             first = before
     last = root if node.type == "file_scoped_namespace_declaration" else _last_code(whole, code)

@@ -7,9 +7,9 @@ Of several patterns that capture one name, the first counts.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from functools import cache
+from itertools import chain, takewhile
 from typing import TYPE_CHECKING, cast
 
 from msgspec import Struct
@@ -126,20 +126,25 @@ def _matches(language: Language, root: "Node", code: bytes) -> Iterator[tuple[in
     if language.keywords:
         # Looking for the words takes a fraction of the time that visiting every node does.
         query.set_max_start_depth(0)
-        for word in re.finditer(language.keywords, code):
+        for word in chain.from_iterable(re.finditer(keyword + rb"\b", code) for keyword in language.keywords):
             token = root.descendant_for_byte_range(*word.span())
             if token and not token.is_named and (node := token.parent):
                 yield from query.matches(node)
     yield from query.matches(root)
 
 
+@cache
+def _kind_among(*captured: str) -> SymbolKind:
+    return cast(SymbolKind, next(key for key in captured if key not in _PARTS and key[0] != "_"))
+
+
 def _located(language: Language, captures: dict[str, list["Node"]], root: "Node", code: bytes) -> Located:
-    kind = next(key for key in captures if key not in _PARTS and key[0] != "_")
+    kind = _kind_among(*captures)
     node, name = captures[kind][0], captures["name"][0]
     extent = extent_of(node, root, code)
     body = captures["body"][0] if "body" in captures else None
     declaration = Declaration(
-        cast(SymbolKind, kind),
+        kind,
         _name(node, name),
         extent.header.start_point[0] + 1,
         extent.last.end_point[0] + (extent.last.end_point[1] > 0),
@@ -182,7 +187,7 @@ def _nest(found: list[Located]) -> list[Located]:
     kept: list[Located] = []
     around: list[int] = []
     prefixes: list[str] = []
-    seen: Counter[str] = Counter()
+    seen: dict[str, int] = {}
     for it in found:
         while around and not _encloses(kept[around[-1]], it):
             around.pop()
@@ -199,9 +204,9 @@ def _nest(found: list[Located]) -> list[Located]:
                 declaration.kind = "method"
             name, qualified = f"{prefixes[around[-1]]}.{name}", f"{parent.qualified}.{name}"
         local_id = name + it.distinction
-        if seen[local_id] and it.node.type == "assignment":
+        if local_id in seen and it.node.type == "assignment":
             continue
-        seen[local_id] += 1
+        seen[local_id] = seen.get(local_id, 0) + 1
         declaration.local_id = local_id if seen[local_id] == 1 else f"{local_id}~{seen[local_id]}"
         declaration.qualified = qualified
         prefixes.append(local_id.removesuffix("(impl)") if declaration.kind in _REOPENED else declaration.local_id)

@@ -25,7 +25,7 @@ class Language(Struct, frozen=True):
     grammar: str
     queries: tuple[str, ...]
     # Set if every pattern for a declaration starts at the root, or at the node of one of these words.
-    keywords: bytes | None = None
+    keywords: tuple[bytes, ...] = ()
     # Its code is in `<script>` elements, beside a template.
     is_component: bool = False
 
@@ -52,7 +52,7 @@ LANGUAGES = {
     "kotlin": Language("kotlin", (".kt", ".kts"), "tree_sitter_kotlin:language", ("kotlin",)),
     "php": Language("php", (".php", ".phtml"), "tree_sitter_php:language_php", ("php",)),
     "python": Language(
-        "python", (".py", ".pyi", ".pyw"), "tree_sitter_python:language", ("python",), rb"(?:def|class)\b"
+        "python", (".py", ".pyi", ".pyw"), "tree_sitter_python:language", ("python",), (b"def", b"class")
     ),
     "ruby": Language("ruby", (".rb", ".rake", ".gemspec", ".ru"), "tree_sitter_ruby:language", ("ruby",)),
     "rust": Language("rust", (".rs",), "tree_sitter_rust:language", ("rust",)),
