@@ -150,8 +150,11 @@ def test_workers_give_the_bytes_that_one_process_gives(flags):
 
 def test_a_worker_that_dies_leaves_the_search_incomplete():
     write("a", "x\n")
-    result = on_cores(2, "x", change="searcher._record = lambda *_: os._exit(0)").assert_valid()
+    write("b", "x\nx\n")
+    change = "import time; searcher._repeats = lambda *_: time.sleep(1) or os._exit(0)"
+    result = on_cores(2, "x", change=change).assert_valid()
     assert (result.exit_code, result.issue_codes) == (5, ["worker-died"])
+    assert result.summary["counts"]["matches"] == len(result.records) < 3
 
 
 def test_a_pattern_is_utf8_in_any_locale():

@@ -21,7 +21,8 @@ from bee.workspace.search.searcher import OutputMode, Searched, Searcher, Target
 
 _HELD_BYTES = 16 << 20
 _MOST_TIMEOUTS = 2
-_FILES_PER_JOB = 100
+# So few that their answer usually fits into a pipe, and a worker need not wait until it is read.
+_FILES_PER_JOB = 40
 # A search that is over by then would gain nothing from workers.
 _ALONE_SECONDS = 0.015
 
@@ -142,23 +143,25 @@ def _leads(
 ) -> Iterator[Batch]:
     """All else that the stretches hold goes to its place meanwhile."""
     timeouts = 0
-    for stretch in stretches:
-        counts.matches += stretch.counts.matches
-        counts.files += stretch.counts.files
-        counts.searched += stretch.counts.searched
-        for shown in stretch.binary:
-            selection.skip("binary", shown)
-        if stretch.repeats:
-            repeats.add(stretch.repeats)
-        if stretch.leads:
-            yield stretch.leads
-        if fault := stretch.fault:
-            with context.tolerating_faults():
-                raise fault
-            timeouts += fault.issue.code == "pattern-timeout"
-            if timeouts >= _MOST_TIMEOUTS:
-                context.issue("pattern-timeout", "the search was given up here", fault.issue.path)
-                return
+    # If a worker dies, what was found until then is still told and counted.
+    with context.tolerating_faults():
+        for stretch in stretches:
+            counts.matches += stretch.counts.matches
+            counts.files += stretch.counts.files
+            counts.searched += stretch.counts.searched
+            for shown in stretch.binary:
+                selection.skip("binary", shown)
+            if stretch.repeats:
+                repeats.add(stretch.repeats)
+            if stretch.leads:
+                yield stretch.leads
+            if fault := stretch.fault:
+                with context.tolerating_faults():
+                    raise fault
+                timeouts += fault.issue.code == "pattern-timeout"
+                if timeouts >= _MOST_TIMEOUTS:
+                    context.issue("pattern-timeout", "the search was given up here", fault.issue.path)
+                    return
 
 
 def _from_offset(batches: Iterable[Batch], offset: int) -> Iterator[Batch]:

@@ -22,7 +22,7 @@ Target = tuple[str, str, bool]
 
 _LINE_UNITS = 300
 _BEFORE_THE_MATCH = 60
-_REPEATS_AT_ONCE = 1000
+_REPEATS_AT_ONCE = 400
 _READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
