@@ -2,6 +2,9 @@
 
 import io
 import re
+import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -9,7 +12,7 @@ from bee.hook.asking import asks_to_see
 from bee.hook.cuts import CLIENTS, own_cut
 from bee.hook.rules import Rules, model_reads
 from clients.runs import CAUSES, failing_run, numbered
-from support import units
+from support import CHECKOUT, units
 
 every_client = pytest.mark.parametrize("client", CLIENTS)
 
@@ -106,3 +109,16 @@ def test_what_cannot_be_saved_is_cut_only_where_the_client_would_cut(monkeypatch
     monkeypatch.setenv("BEE_CACHE_MAX_BYTES", "10")
     assert Rules("codex").condensed("pytest", io.BytesIO(failing_run(60).encode()), 1) is None
     assert "not saved" in Rules("codex").condensed("pytest", io.BytesIO(failing_run(3000).encode()), 1)
+
+
+def test_the_tests_of_one_cause_do_not_fill_the_answer():
+    shutil.copytree(CHECKOUT / "examples" / "shop", "shop")
+    log = subprocess.run([sys.executable, "-m", "pytest"], cwd="shop", capture_output=True).stdout
+    answer = Rules("claude").condensed("pytest", io.BytesIO(log), 1)
+    assert len(set(re.findall(r"test_total\[\d+\]", answer))) == 11 and "test_zone[D-20095-2]" in answer
+    assert "left out 109 test records" in answer and units(answer) < 2000
+
+
+def test_each_place_of_a_compiler_s_error_is_worth_its_line():
+    log = "".join(f"src/part{n}.c:7:1: error: unknown type name 'cents'\n" for n in range(300))
+    assert len(re.findall(r"part\d+\.c", Rules("claude").condensed("make", io.BytesIO(log.encode()), 2))) > 40

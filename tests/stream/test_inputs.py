@@ -109,6 +109,12 @@ def test_xml_that_is_refused(bee, document, code):
     assert bee("trx", stdin=document).issue_codes == [code]
 
 
+@pytest.mark.parametrize("size", [0, 300_000, 3_000_000])
+def test_the_hash_is_sha256_at_any_size(bee, size):
+    report = GREEN + " " * size
+    assert bee("trx", stdin=report).summary["rawSha256"] == hashlib.sha256(report.encode()).hexdigest()
+
+
 def test_a_doctype_is_fine(bee):
     assert bee("trx", stdin='<!DOCTYPE t SYSTEM "t.dtd"><testsuite><testcase name="a"/></testsuite>').exit_code == 0
 

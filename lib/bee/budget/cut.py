@@ -193,7 +193,7 @@ class Cut:
         # Records that came with the text already tell its findings.
         shows_findings = isinstance(self._form, TextForm) and not self._has_records
         for stream, text in self._texts.items():
-            findings = text.read(shows_findings)
+            findings = text.read(shows_findings, self._form.most_repeats)
             self._produced += text.found
             if text.is_explained and not self._has_records:
                 # Of a runner's JSON lines, only those that tell a finding are of use.

@@ -112,7 +112,7 @@ class StreamText:
             self.add_chunk(0, chunk)
         return reading
 
-    def read(self, shows_findings: bool) -> list[Entry]:
+    def read(self, shows_findings: bool, most_repeats: int | None) -> list[Entry]:
         """Set `lines`, and give the findings to print. A form that shows none gets the lines that tell them."""
         reading, succeeded = self._finished_reading(), self._summary.has_succeeded() if self._summary else None
         if reading is None:
@@ -123,7 +123,7 @@ class StreamText:
         if shows_findings and not (reading.account.has_verdict or reading.is_service) and (viewed := self._viewed()):
             return viewed
         self.is_explained = reading.is_explained(succeeded=succeeded)
-        findings = list(self._worth_showing(reading))
+        findings = list(self._worth_showing(reading, most_repeats))
         leaders = [entry.value for entry in findings if not entry.minor]
         if _is_best_read_in_place(reading, findings, succeeded):
             told = [it for it in leaders if getattr(it, "count", None) is None]
@@ -169,17 +169,23 @@ class StreamText:
         reading.finish()
         return reading
 
-    def _worth_showing(self, reading: "Reading") -> Iterator[Entry]:
+    def _worth_showing(self, reading: "Reading", most_repeats: int | None) -> Iterator[Entry]:
         """A budget is a ceiling: of warnings that fail nothing, a few are enough."""
         from bee.console.records import Event
         from bee.findings.pipeline import Rank
+        from bee.findings.records import Diagnostic
 
-        warnings = 0
+        warnings, repeats = 0, Counter[object]()
         most_warnings = _WARNINGS_SHOWN if self.is_explained or reading.account.failures else self._budget
         for rank, record, leads in reading.findings():
             self.found[tag_of(type(record))] += rank != Rank.NOISE
             warnings += rank >= Rank.WARNING
             if rank < Rank.WARNING and self.found.total() < self._budget:
+                # A diagnostic's repeat is another place to correct, where a test's is only another name.
+                if most_repeats is not None and not (leads or isinstance(record, Event | Diagnostic)):
+                    repeats[record.cause] += 1
+                    if repeats[record.cause] > most_repeats:
+                        continue
                 yield entry_of(record)
             elif rank < Rank.NOISE and leads and warnings <= most_warnings:
                 yield entry_of(record if isinstance(record, Event) else record.in_one_line())

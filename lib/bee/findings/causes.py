@@ -1,6 +1,5 @@
 """Grouping by cause, in memory that does not follow the number of failures."""
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -10,6 +9,7 @@ from msgspec import Struct
 from bee.files.spool import Spool
 from bee.findings.order import Leader, for_coverage
 from bee.findings.records import FindingRecord
+from bee.stream.hashing import sha256
 
 # So many leaders of a rank are held for ordering. After that, as many again that are the first of their family.
 _HELD = 300
@@ -29,7 +29,7 @@ class _Waiting(Struct, array_like=True):
 
 @lru_cache(maxsize=256)
 def key_of(fingerprint: str) -> int:
-    return int.from_bytes(hashlib.sha256(fingerprint.encode(errors="replace")).digest()[:8])
+    return int.from_bytes(sha256(fingerprint.encode(errors="replace")).digest()[:8])
 
 
 class Causes:

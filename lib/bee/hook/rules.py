@@ -96,6 +96,8 @@ class Rules(Struct, frozen=True):
 class _Answer(TextForm):
     """Ends with the command's exit code alone, and names a recall that the model can run as it stands."""
 
+    most_repeats = 10
+
     def __init__(self, rules: Rules) -> None:
         super().__init__()
         self._rules = rules

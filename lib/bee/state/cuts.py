@@ -1,6 +1,5 @@
 """The private cache of uncut streams."""
 
-import hashlib
 import os
 import re
 import time
@@ -11,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from bee.state.folders import atomic_write, cache_folder, create_beside, find_in_cache, refuse_newer
-from bee.stream.hashing import OverlappedHash
+from bee.stream.hashing import OverlappedHash, sha256
 from bee.stream.problems import BeeError, UsageError
 
 FORMAT_VERSION = 2
@@ -39,7 +38,7 @@ class SavedCut(Struct, rename="camel"):
 
 
 def mark_of(line: bytes) -> str:
-    return hashlib.sha256(line).hexdigest()[:ID_LENGTH]
+    return sha256(line).hexdigest()[:ID_LENGTH]
 
 
 def _cap_bytes() -> int:
@@ -134,6 +133,8 @@ def load_cut(recall: str) -> tuple[SavedCut, str]:
     """A saved cut, and the file that holds its stream."""
     if not re.fullmatch(r"[0-9A-Za-z]+", recall):
         raise UsageError("an id is the `recall` of a summary's `output`, such as 3f9c01ab77d2")
+    import hashlib
+
     damaged = BeeError("damaged", f"what was saved as {recall} is damaged; run the command again")
     try:
         folder = find_in_cache(_FOLDER, f"{recall}.json")

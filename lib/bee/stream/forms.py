@@ -46,6 +46,8 @@ class Form:
 
     # What a budget counts. One that stands in for it must never give less than `units`.
     size: Callable[[str], int] = staticmethod(units)
+    # How many further tests with one cause a cut of a tool's output may name. None is as many as fit.
+    most_repeats: int | None = None
 
     def render(self, entries: Iterable[Entry]) -> Iterator[bytes]:
         """The output, piece by piece. The last entry is a summary."""
