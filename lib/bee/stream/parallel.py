@@ -43,7 +43,7 @@ def in_parallel(
     """All that `work` gives for each job, in order, and what it raises. A worker that dies raises BeeError.
 
     Jobs are taken as they are needed. Where their size is not known, `alone_for` says after how many seconds of
-    work the rest are worth starting workers for.
+    processor time the rest are worth starting workers for.
     """
     most_workers = min(most_workers, _cores())
     workers: list[_Worker] = []
@@ -55,9 +55,9 @@ def in_parallel(
             if is_wanted and alone_for <= 0 and (started := _start(work, running)):
                 workers.append(started)
             if not workers:
-                start = time.monotonic()
+                start = time.process_time()
                 yield from work(job)
-                alone_for -= time.monotonic() - start
+                alone_for -= time.process_time() - start
                 continue
             while len(order) >= _JOBS_AHEAD * len(workers) or all(it.unfinished >= _JOBS_IN_HAND for it in workers):
                 yield from _next_answers(order, workers)

@@ -6,7 +6,7 @@ This process walks the folders and puts the answers in order. The files go in jo
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from itertools import chain
+from itertools import chain, islice
 from typing import IO
 
 from bee.stream.context import Context
@@ -23,8 +23,9 @@ _HELD_BYTES = 16 << 20
 _MOST_TIMEOUTS = 2
 # So few that their answer usually fits into a pipe, and a worker need not wait until it is read.
 _FILES_PER_JOB = 40
-# A search that is over by then would gain nothing from workers.
-_ALONE_SECONDS = 0.015
+# Workers pay from about this many jobs on, or where fewer take this long.
+_MANY_JOBS = 100
+_ALONE_SECONDS = 0.1
 
 
 def grep(
@@ -54,7 +55,10 @@ def grep(
     find = matcher.misses if invert_match else matcher.parts if only_matching else matcher.hits
     searcher, summary = Searcher(context, find, matcher.block_bytes, output_mode, (before, after)), GrepSummary()
     jobs = _jobs(context, selection, paths or ["."], confine)
-    stretches = in_parallel(searcher.search, jobs, alone_for=float("inf") if "-" in paths else _ALONE_SECONDS)
+    first = list(islice(jobs, _MANY_JOBS))
+    # Standard input cannot be handed to a worker.
+    alone_for = float("inf") if "-" in paths else _ALONE_SECONDS if len(first) < _MANY_JOBS else 0
+    stretches = in_parallel(searcher.search, chain(first, jobs), alone_for=alone_for)
     with _Repeats() as repeats, closing(stretches):
         leads = _leads(context, stretches, selection, summary.counts, repeats)
         yield from _from_offset(chain(leads, repeats.all()), offset)

@@ -91,6 +91,8 @@ class Searcher:
             for block in blocks:
                 first_line += previous.count(b"\n")
                 hits, previous = self._find(block), block
+                if not (hits or surroundings):
+                    continue
                 total += len(hits)
                 leading = [_record(shown, first_line, *hits[0])] if hits and lead is None else []
                 others = hits[len(leading) :] if self._mode == "content" else []
