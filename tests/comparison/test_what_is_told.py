@@ -85,13 +85,13 @@ def test_a_fixed_test_has_its_class_and_the_first_of_a_cause_leads(bee):
 
 
 def test_new_failures_come_before_known_repeats_and_only_they_keep_a_stack(bee):
-    known = [pytest_failure(f"known{n}", "KeyError", "'a'", "shop/a.py", 1) for n in (1, 2)]
+    known = [pytest_failure(f"known{n}", "KeyError", "'a'", "shop/a.py", 1) for n in (1, 2, 3)]
     new = [pytest_failure(f"new{n}", "OSError", "full", "shop/b.py", 1) for n in (1, 2)]
     result = bee("compare", write("old.xml", junit(*known)), stdin=junit(*known, *new))
     told = [(it["name"], "stack" in it) for it in result.of("test")]
-    assert told == [("new1", True), ("known1", False), ("new2", False), ("known2", False)]
+    assert told == [("new1", True), ("known1", False), ("new2", False), ("known2", False), ("known3", False)]
     assert result.of("test")[1]["shortened"] == ["stack"]
-    assert [(it["new"], it["known"]) for it in result.summary["checks"]] == [(2, 2)]
+    assert [(it["new"], it["known"]) for it in result.summary["checks"]] == [(2, 3)]
 
 
 def test_totals_that_are_too_few_or_unknown_show_no_pass(bee):
@@ -205,3 +205,16 @@ def test_lost_lines_are_found_after_an_edit(bee, before, after, lost, exact):
 def test_a_long_file_that_is_rewritten_with_less_coverage_has_lost_it(bee):
     result = bee("compare", lcov("old.info", "+-" + "++" * 600), lcov("new.info", "+ -" * 600))
     assert (result.exit_code, result.records[0]["exact"]) == (1, False)
+
+
+def test_a_pass_of_a_namesake_proves_a_fix_only_if_all_passes_are_named(bee):
+    old = write("old.xml", junit(case("a", failure("no")), case("a", failure("no"))))
+    new = junit(case("a", failure("no", element="flakyFailure")), case("a", failure("no")), case("b"))
+    told = [bee("compare", old, stdin=bee("trx", *flags, stdin=new).raw) for flags in ((), ("--include-passed",))]
+    assert [[it.get("inferred", False) for it in result.of("fixed")] for result in told] == [[True], [False]]
+
+
+def test_the_comparison_of_a_text_with_a_failed_bee_command_fails(bee):
+    known = pytest_log(1, "test_a")
+    result = bee("compare", write("old.log", known), "--fail-on", "new", stdin=f"{known}bee-lcov: 3% (exit 1)\n")
+    assert (result.exit_code, result.summary["unexplained"]) == (1, True)

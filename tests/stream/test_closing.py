@@ -90,3 +90,9 @@ def test_issues_and_warnings_beyond_five_are_counted(bee):
     summary = bee("truncate", stdin=sent).assert_valid().summary
     assert [len(summary["issues"]), summary["omittedIssues"]] == [5, 2]
     assert [len(summary["warnings"]), summary["omittedWarnings"]] == [5, 2]
+
+
+def test_the_summary_of_a_later_releases_command_is_shown_by_its_counts(bee, failed):
+    summary = failed.splitlines()[-1].replace(b"bee-trx", b"bee-next")
+    result = bee("show", stdin=summary + b"\n")
+    assert result.exit_code == 1 and result.stdout.startswith("bee-next: total 6, passed 1, failed 4")
