@@ -17,8 +17,8 @@ ELEMENTS = {
     f"{PASSED}><Output><StdOut>[a] &lt; b</StdOut></Output></UnitTestResult>": TrxReader,
     '<UnitTest name="a" id="1"><Execution id="2"/><TestMethod className="C" name="a" /></UnitTest>': TrxReader,
     '<TestEntry testId="1" executionId="2" />': TrxReader,
-    f'<method name="&lt;Main&gt;" signature="()"><lines>{LINE}/></lines></method>': cobertura._Reader,
-    f"{LINE}>{CONDITIONS}</line>": cobertura._Reader,
+    f'<method name="&lt;Main&gt;" signature="()"><lines>{LINE}/></lines></method>': cobertura._CoberturaReader,
+    f"{LINE}>{CONDITIONS}</line>": cobertura._CoberturaReader,
 }
 DAMAGE = ["", *"<>&\"'=/ ", "]]>", "&x;", "&#;", "&#x110000;", "&#1114112;", "<a>", "</a>"]
 
