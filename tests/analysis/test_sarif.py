@@ -1,9 +1,14 @@
+import io
 import json
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bee.analysis import sarif
+from bee.files import json_pieces
+from bee.files.json_stream import JsonStream
+from bee.stream.inputs import Input
 from mutations import as_people_save_it, cut_off, damaged
 from support import run, write
 
@@ -265,3 +270,28 @@ def test_damage_never_passes(data):
 @given(st.sampled_from(["ruleId", "ruleIndex", "rule", "level", "message", "locations", "analysisTarget"]), JSON_VALUES)
 def test_any_value_in_a_result_gives_a_finding_or_an_issue(key, value):
     assert read(log(result() | {key: value}, rules=[{"id": "R1"}])).exit_code in (1, 5)
+
+
+def many_results():
+    """Some have objects inside that start as a result does, and one is no result."""
+    nested = {"relatedLocations": [{"message": {"text": '}, {"ruleId"'}}] * 3}
+    results = [result(f"R{n % 5}", line=n + 1, **(nested if n % 9 == 0 else {})) for n in range(60)]
+    return log(*results[:40], {"ruleId": []}, *results[40:]).encode()
+
+
+@given(st.just(many_results()) | damaged(many_results()), st.integers(300, 4000))
+def test_results_read_in_bulk_are_those_read_one_by_one(data, chunk_bytes):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(json_pieces, "_CHUNK_BYTES", chunk_bytes)
+        in_bulk = read(data)
+        patch.setattr(sarif, "_FIRST_KEYS", ["none"])
+        assert in_bulk == read(data)
+
+
+def test_most_results_of_a_long_log_are_read_in_bulk():
+    source = Input(io.BytesIO(json.dumps([result()] * 9000).encode()), "-")
+    stream = JsonStream(source)
+    sizes = []
+    for event in stream.elements_in_bulk(next(stream.document()), dict, ["ruleId"]):
+        sizes.append(len(event[1]) if event[0] == "decoded" else bool(stream.build(event)))
+    assert sum(sizes) == 9000 and len(sizes) < 2000

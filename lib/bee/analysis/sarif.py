@@ -19,6 +19,8 @@ from bee.stream.inputs import Input
 from bee.stream.units import clip
 
 _FACT_KEYS = keys_of(RunFacts)
+# The keys with which writers start a result.
+_FIRST_KEYS = ("ruleId", "ruleIndex", "level", "message", "fixes", "fingerprints")
 _NOT_FINDINGS = ("pass", "notApplicable", "informational")
 
 
@@ -112,20 +114,23 @@ class SarifLog:
         for key, value in self._json.members(first):
             if key == "results":
                 has_results = value[0] == "start_array"
-                for result in self._json.elements(value):
-                    self._result(self._json.build(result, RESULT_KEYS), results)
+                for event in self._json.elements_in_bulk(value, SarifResult, _FIRST_KEYS):
+                    for result in event[1] if event[0] == "decoded" else self._built(event):
+                        self._keep(result, results)
             elif key in _FACT_KEYS:
                 self._fact(facts, key, self._json.build(value, ARTIFACT_KEYS if key == "artifacts" else None))
             else:
                 self._json.skip(value)
         self._check(facts, has_results)
 
-    def _result(self, fields: Any, results: Spool[SarifResult]) -> None:
+    def _built(self, first: Event) -> list[SarifResult]:
         try:
-            result = msgspec.convert(fields, SarifResult, strict=False)
+            return [msgspec.convert(self._json.build(first, RESULT_KEYS), SarifResult, strict=False)]
         except msgspec.ValidationError as error:
             self._issue("malformed", f"a result is not SARIF ({error}); write the log again")
-            return
+            return []
+
+    def _keep(self, result: SarifResult, results: Spool[SarifResult]) -> None:
         if result.baseline_state == "absent" or (result.kind in _NOT_FINDINGS and result.level != "error"):
             return
         if _is_suppressed(result):

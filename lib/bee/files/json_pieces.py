@@ -38,6 +38,10 @@ class LongString:
         return self._spool.drain()
 
 
+class Objects(bytes):
+    """A piece that lies between two seams, so it is probably some of an array's objects, each with its comma."""
+
+
 def _masked(data: bytes) -> bytes:
     """The same length, with a quote only where a string starts or ends and a backslash only where an escape starts."""
     return data.replace(b"\\\\", b"__").replace(b'\\"', b"__") if b"\\" in data else data
@@ -75,6 +79,8 @@ class Pieces:
         self._line, self._column = 1, 1
         # A word or a number with which the input ends. It may lack its end.
         self.rest = b""
+        # What stands between two objects of the array that is being read, if they are worth a piece of their own.
+        self.seam: re.Pattern[bytes] | None = None
 
     def __iter__(self) -> Iterator[bytes | LongString]:
         while chunk := self._next_chunk():
@@ -87,10 +93,17 @@ class Pieces:
             masked = _masked(data)
             end = masked.rfind(b'"') if masked.count(b'"') % 2 else len(masked.rstrip(_WORD_BYTES))
             piece, self.rest = data[:end], data[end:]
-            yield piece
-            self._pass(piece)
+            for part in self._at_seams(piece):
+                yield part
+                self._pass(part)
         if self.rest.startswith(b'"'):
             raise self.cut_off()
+
+    def _at_seams(self, piece: bytes) -> list[bytes]:
+        seams = [found.end() for found in self.seam.finditer(piece)] if self.seam else []
+        if len(seams) < 2:
+            return [piece]
+        return [piece[: seams[0]], Objects(piece[seams[0] : seams[-1]]), piece[seams[-1] :]]
 
     def damaged(self, reason: str, piece: bytes, good_tokens: int) -> BeeError:
         end = 0

@@ -1,13 +1,15 @@
 """Walking one huge JSON document, and building only the parts that are wanted."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from itertools import chain
 from typing import Any
 
 import ijson
+import msgspec
 
-from bee.files.json_pieces import LongString, Pieces, lift_numbers, without_lone_surrogates
+from bee.files.json_pieces import LongString, Objects, Pieces, lift_numbers, without_lone_surrogates
 from bee.stream.inputs import MAX_DEPTH, MAX_LINE_BYTES, Input
 from bee.stream.problems import BeeError
 
@@ -38,6 +40,9 @@ class JsonStream:
         self._source, self._verbatim, self._several = source, verbatim, several
         self._events: Iterator[Event] = chain.from_iterable(self._batches())
         self._depth = 0
+        self._pieces = Pieces(source)
+        # Set while `elements_in_bulk` stands between two elements.
+        self._decode_bulk: Callable[[bytes], Any] | None = None
 
     def document(self) -> Iterator[Event]:
         """The first event of the one value that the input holds."""
@@ -65,6 +70,20 @@ class JsonStream:
                 break
             yield event
         self._depth -= 1
+
+    def elements_in_bulk(self, first: Event, kind: Any, first_keys: Sequence[str]) -> Iterator[Event]:
+        """Like `elements`, but many may come as one event, `("decoded", list[kind])`, in a tenth of the time.
+
+        That takes sound objects that start with one of `first_keys`. All others come one by one.
+        """
+        decode = msgspec.json.Decoder(list[kind], strict=False, float_hook=Decimal).decode
+        self._pieces.seam = re.compile(rb'\},(?=\s*\{\s*"(?:%b)")' % "|".join(first_keys).encode())
+        self._decode_bulk = decode if first[0] == "start_array" else None
+        for event in self.elements(first):
+            self._decode_bulk = None
+            yield event
+            self._decode_bulk = decode
+        self._pieces.seam = self._decode_bulk = None
 
     def skip(self, first: Event) -> None:
         if first[0] in _STARTS:
@@ -126,11 +145,15 @@ class JsonStream:
         return self._source.fault("too-deep", f"JSON is nested over {MAX_DEPTH} levels deep")
 
     def _batches(self) -> Iterator[list[Event]]:
-        events, pieces = ijson.sendable_list(), Pieces(self._source)
+        events, pieces = ijson.sendable_list(), self._pieces
         parser = ijson.basic_parse_coro(events, multiple_values=self._several)
         if self._several:
             yield [("start_array", None)]
         for piece in pieces:
+            # The parser need not see these: it stands after a comma before them, and after them.
+            if isinstance(piece, Objects) and (decoded := self._decoded(piece)):
+                yield [("decoded", decoded)]
+                continue
             data = b'""' if isinstance(piece, LongString) else piece
             fault = self._parse(parser, data, events, pieces)
             if isinstance(piece, LongString) and events:
@@ -144,6 +167,12 @@ class JsonStream:
         yield events
         if self._several:
             yield [("end_array", None)]
+
+    def _decoded(self, objects: Objects) -> Any:
+        try:
+            return self._decode_bulk and self._decode_bulk(b"[%b]" % objects[:-1])
+        except (ValueError, ArithmeticError, RecursionError):
+            return None
 
     def _parse(
         self, parser: Any, data: bytes, events: list[Event], pieces: Pieces, is_last: bool = False
