@@ -20,7 +20,10 @@ _TRACE_STARTS = ("thread '", "Traceback (most recent call last)", "self = <")
 _ERROR_NAME = r"(?<![\w.$\\])(?:[\w$]+[.\\])*([A-Z][\w$]*(?:Error|Exception|Failure|Fault)|Error|Exception)\b"
 _UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 _TEMPORARY = r"(?:/tmp|\\Temp)[\\/]\S+"
-_VARYING = rf"{_UUID}|0x[0-9a-fA-F]+|\b(?=[a-f]*\d)[0-9a-f]{{6,}}\b|{_TEMPORARY}|(?<![A-Za-z_\d])\d+(?:[.,:]\d+)*"
+_VARYING = (
+    rf"(?=[\da-fA-F/\\])(?:{_UUID}|0x[0-9a-fA-F]+|\b(?=[a-f]*\d)[0-9a-f]{{6,}}\b|{_TEMPORARY}"
+    r"|(?<![A-Za-z_\d])\d+(?:[.,:]\d+)*)"
+)
 _INCIDENTAL = (
     rf"{_UUID}|0x[0-9a-fA-F.]{{6,}}|@[0-9a-f]{{6,8}}\b|{_TEMPORARY}|\d{{4}}-\d\d-\d\d[T ]\d\d:[\d:.,]+"
     r"|\b\d+(?:\.\d+)? ?(?:[mnµu]?s|seconds)\b|\b(?:line|pid|port|goroutine|id=)['= ]?\d+|(?<=[A-Za-z])(?::\d+)+"

@@ -56,17 +56,32 @@ def for_coverage(leaders: Sequence[Leader]) -> list[Leader]:
     first_of_rule = {rules.index(rule) for rule in rules if rule}
     if len(leaders) < 3:
         return leaders
-    likeness = _Likeness(leaders)
-    # For each that waits, how like it is to the likest of those given.
-    waiting = dict.fromkeys(range(len(leaders)), 0.0)
+    likeness, waiting = _Likeness(leaders), dict.fromkeys(range(len(leaders)), (0.0, 0))
     order: list[int] = []
+
+    def like_those_given(at: int) -> float:
+        """Each that waits remembers how like it is to the likest so far, and with how many it was compared."""
+        like, compared = waiting[at]
+        for given in order[compared:]:
+            like = max(like, likeness.between(given, at))
+        waiting[at] = like, len(order)
+        return like
+
+    def least_like() -> int:
+        """Likeness only grows, so one that is known to be no better needs no new comparison."""
+        best, least = 0, math.inf
+        for at, (known, _) in waiting.items():
+            if known < least and (like := like_those_given(at)) < least:
+                best, least = at, like
+        return best
+
     while waiting and len(order) < _ARRANGED:
-        distinct = (at for at in waiting if at in first_of_rule or (leaders[at].raised and waiting[at] < _ALIKE))
+        distinct = (
+            at for at in waiting if at in first_of_rule or (leaders[at].raised and like_those_given(at) < _ALIKE)
+        )
         chosen = next(distinct, None)
         if chosen is None:
-            chosen = min(waiting, key=waiting.__getitem__)
+            chosen = least_like()
         del waiting[chosen]
         order.append(chosen)
-        for index, like in waiting.items():
-            waiting[index] = max(like, likeness.between(chosen, index))
     return [leaders[index] for index in (*order, *waiting)]
