@@ -82,7 +82,8 @@ class Events:
                 others[kind] = indexes
             elif tally := self._by_kind[kind]:
                 tally.count += len(indexes)
-                tally.last = max(tally.last, first + indexes[-1])
+                if tally.last < first + indexes[-1]:
+                    tally.last = first + indexes[-1]
         if others:
             self._count_by_shape(page, others, above_traces)
 

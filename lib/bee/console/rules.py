@@ -13,6 +13,7 @@ from bee.console.registry import load_reader
 
 CLUES_FILE = os.path.join(os.path.dirname(__file__), "clues.json")
 LINE_START = "\n"
+_COMMON_LAST = "0:-()bwgymfpuhcdlrsnioate. "
 
 
 class OwnRule:
@@ -40,15 +41,16 @@ class _Index:
         with open(CLUES_FILE, "rb") as file:
             rows = msgspec.json.decode(file.read())
         self.rules = [OwnRule(*row[:3]) for row in rows]
-        # The rules' numbers by their clues. Those that start a line are filed under their first character.
-        self._anywhere: defaultdict[str, list[int]] = defaultdict(list)
+        # The rules' numbers by their clues. Each clue is filed under its first character if it starts a line, and else
+        # under a rare one, which spares searching most lines for it.
+        self._anywhere: defaultdict[str, dict[str, list[int]]] = defaultdict(dict)
         self._at_start: defaultdict[str, dict[str, list[int]]] = defaultdict(dict)
         for number, (*_, clues) in enumerate(rows):
             for clue in clues:
                 if clue.startswith(LINE_START):
                     self._at_start[clue[1]].setdefault(clue[1:], []).append(number)
                 else:
-                    self._anywhere[clue].append(number)
+                    self._anywhere[min(clue, key=_COMMON_LAST.find)].setdefault(clue, []).append(number)
         self._starts = {first: tuple(starts) for first, starts in self._at_start.items()}
 
     def hits(self, texts: Collection[str]) -> Iterator[tuple[str, list[int]]]:
@@ -56,13 +58,14 @@ class _Index:
             bare = text.lstrip()
             if bare.startswith(self._starts.get(bare[:1], ())):
                 yield from ((text, rules) for clue, rules in self._at_start[bare[0]].items() if bare.startswith(clue))
-        joined = "\n".join([*texts, ""])
-        for clue, rules in self._anywhere.items():
-            at = joined.find(clue)
-            while at >= 0:
-                end = joined.find("\n", at)
-                yield joined[joined.rfind("\n", 0, at) + 1 : end], rules
-                at = joined.find(clue, end)
+        for rare, clues in self._anywhere.items():
+            joined = "\n".join([text for text in texts if rare in text]) + "\n"
+            for clue, rules in clues.items():
+                at = joined.find(clue)
+                while at >= 0:
+                    end = joined.find("\n", at)
+                    yield joined[joined.rfind("\n", 0, at) + 1 : end], rules
+                    at = joined.find(clue, end)
 
 
 _index = cache(_Index)

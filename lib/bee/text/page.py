@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, count, pairwise
 
 from bee.text.alarms import without_ids
 
@@ -17,9 +17,11 @@ from bee.text.alarms import without_ids
 _LEVEL = b'"level":'
 _MARKS = (_LEVEL, b'" ', b"status=", b'"status":', b'"statusCode":')
 _LETTERS = bytes.maketrans(b"123456", b"UVWXYZ")
-_SAMPLE_BYTES = 1 << 12
+_SAMPLE_BYTES = 1 << 10
 # Fewer than one line in so many are picked out quicker than all are split.
 _FEW_OF = 20
+# Numbers that exist already need not be made for each line, and freed.
+_INDEXES = list(range(1 << 12))
 _MANY_KINDS = 400
 _ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _BEFORE_A_WORD = re.compile(rb"(?:\x1b|\^\[|\\u000b)\[[0:;?]*[A-Za-z]|[IWEF](?=0000 00:)")
@@ -80,10 +82,10 @@ class Page:
 def _by_kind(data: bytes) -> Kinds:
     left = without_ids(data)
     first = left[: left.find(b"\n") + 1]
-    if first and left == first * (count := len(left) // len(first)):
-        return {first: range(count)}
+    if first and left.endswith(first * 2) and left == first * (lines := len(left) // len(first)):
+        return {first: range(lines)}
     indexes = defaultdict(list)
-    for index, kind in enumerate(io.BytesIO(left)):
+    for index, kind in zip(chain(_INDEXES, count(len(_INDEXES))), io.BytesIO(left), strict=False):
         indexes[kind].append(index)
     return dict(indexes)
 
@@ -91,9 +93,9 @@ def _by_kind(data: bytes) -> Kinds:
 def _joined_by_wording(kinds: Kinds, data: bytes) -> Kinds:
     """Ids with other letters make each line a kind of its own. If that explains most kinds, go by wording."""
     lines, alike = zeroed(data).split(b"\n"), defaultdict(list)
-    for kind, indexes in kinds.items():
-        if len(indexes) == 1 and ord("0") in lines[indexes[0]]:
-            alike[wording_of(lines[indexes[0]])].append(kind)
+    single = [kind for kind, indexes in kinds.items() if len(indexes) == 1 and ord("0") in lines[indexes[0]]]
+    for kind in single if 2 * len(single) > len(kinds) else ():
+        alike[wording_of(lines[kinds[kind][0]])].append(kind)
     if 2 * (sum(map(len, alike.values())) - len(alike)) > len(kinds):
         for wording, members in alike.items():
             # No kind has a digit, so this is none of them.

@@ -18,7 +18,7 @@ _REMEMBERED_SHAPES = 30_000
 _REMEMBERED_BYTES = 1 << 20
 # How many lines of one shape are noticed, if they are certain errors.
 _ALIKE = 30
-_SAID_ENOUGH = 300
+_SAID_ENOUGH = 100
 # A line is odd if its kind is this rare, and nearly all around it are of one that is common.
 _RARE, _COMMON, _AROUND, _COMMON_SHARE = 3, 20, 10, 0.7
 # A text with more new suspects than this is full of them. Each page then gets a few looks, at the strongest.
@@ -59,7 +59,7 @@ class Watch:
         return Sightings(alarms, odd, has_step_sign(b"\n".join(lines)))
 
     def _retire(self, kinds: list[bytes], page: Page) -> None:
-        """A suspect that has come hundreds of times with no 0 in it has nothing worse to say."""
+        """A suspect that has come very often with no 0 in it has nothing worse to say."""
         for kind, line in zip(kinds, page.examples_of(kinds), strict=True):
             if self._shapes[shape_of(line)] > _SAID_ENOUGH and not any(zeros_in(line)) and not has_step_sign(line):
                 self._suspect.remove(kind)
