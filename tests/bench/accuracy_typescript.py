@@ -48,4 +48,4 @@ def table(bench, packages=PROJECTS, show_differences=False):
 
 
 if __name__ == "__main__":
-    print(*table(Bench("typescript", 1), sys.argv[1:] or PROJECTS, True), sep="\n")
+    print(*table(Bench("typescript"), sys.argv[1:] or PROJECTS, True), sep="\n")

@@ -6,6 +6,5 @@ from harness import Row
 
 
 def rows(bench):
-    if bench.scale == 1:
-        bee, sdk = bench.race("bee-mcp < /dev/null", [sys.executable, "-c", "import mcp"])
-        yield Row("bee-mcp, from start to end", bee, "import mcp", sdk, 1.0)
+    bee, sdk = bench.race("bee-mcp < /dev/null", [sys.executable, "-c", "import mcp"])
+    yield Row("bee-mcp, from start to end", bee, "import mcp", sdk, 1.0)

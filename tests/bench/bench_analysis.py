@@ -35,10 +35,10 @@ def write_log(path, size):
 
 
 def rows(bench):
-    megabytes, log = 20 * bench.scale, bench.folder / "big.sarif"
+    megabytes, log = 20, bench.folder / "big.sarif"
     results = write_log(log, megabytes * 10**6)
     summary = json.loads(bench.output(["bee-sarif", log]).splitlines()[-1])
     whole = [sys.executable, "-c", LOAD_WHOLE, log]
     assert summary["counts"]["diagnostics"] == results == int(bench.output(whole))
     bee, peer = bench.race(["bee-sarif", log], whole)
-    yield Row(f"bee-sarif, {megabytes} MB", bee, "json.load alone", peer, under_mb=60)
+    yield Row(f"bee-sarif, {megabytes} MB", bee, "json.load alone", peer, under_mb=60, leads=True)

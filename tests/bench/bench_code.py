@@ -31,11 +31,10 @@ def rows(bench):
     ctags = bench.apt("ctags", "universal-ctags")
     # Its own checkout, so that Bee's .gitignore does not hide it.
     (bench.folder / ".git").mkdir()
-    for number in range(bench.scale):
-        copy_library(bench.folder / "code" / str(number))
+    copy_library(bench.folder / "code" / "0")
     check_agreement(bench, ctags)
     bee, peer = bench.race(["bee-outline", "code"], [ctags, "-R", "-f", "/dev/null", "code"])
-    yield Row("outline of the standard library", bee, "ctags -R", peer, at_most=3.5)
+    yield Row("outline of the standard library", bee, "ctags -R", peer, at_most=3.5, leads=True)
 
     build = bench.once(["bee-graph", "build"])
     query = ["bee-graph", "callers", "code/0/posixpath.py#normpath"]

@@ -18,8 +18,6 @@ def write_run(path, tests, fails):
 
 
 def rows(bench):
-    if bench.scale != 1:
-        return
     tests = 100_000
     for every in (1000, 20, 1):
         # A tenth of the failures are fixed and as many are new, unless all fail.

@@ -28,7 +28,7 @@ def _service_lines(count, as_json):
         yield json.dumps({"time": time, "level": level, "msg": said}) if as_json else f"{time} {level.upper()} {said}"
 
 
-def _write_service_log(path, megabytes, as_json=False, ending=""):
+def write_events(path, megabytes, as_json=False, ending=""):
     with path.open("w") as log:
         for line in _service_lines(10**12, as_json):
             if log.write(f"{line}\n") and line[-1] in 's"}' and log.tell() > megabytes * 10**6:
@@ -37,7 +37,7 @@ def _write_service_log(path, megabytes, as_json=False, ending=""):
 
 
 def rows(bench):
-    megabytes, folder = 200 * bench.scale, bench.folder
+    megabytes, folder = 200, bench.folder
     shutil.copytree(CHECKOUT / "examples" / "shop", folder / "shop")
     failed_run = bench.output("cd shop && pytest")
     write_build_log(folder / "a.log", megabytes)
@@ -45,27 +45,23 @@ def rows(bench):
     log, plain = bench.race("cat a.log | bee-log", "cat a.log | bee-truncate --plain", runs=3)
     yield Row(f"bee-log, {megabytes} MB of a build", log, "bee-truncate --plain", plain, at_most=2, under_mb=60)
 
-    _write_service_log(folder / "a.log", megabytes, ending=failed_run)
+    write_events(folder / "a.log", megabytes, ending=failed_run)
     assert "123 failed" in bench.output("bee log a.log --limit 1")
     log, plain = bench.race("cat a.log | bee-log", "cat a.log | bee-truncate --plain", runs=3)
     job = f"bee-log, {megabytes} MB of a service and a failed run"
     yield Row(job, log, "bee-truncate --plain", plain, at_most=2, under_mb=60)
 
     for as_json, kind in ((False, "plain"), (True, "JSON")):
-        _write_service_log(folder / "a.log", megabytes, as_json)
-        _write_service_log(folder / "fifth.log", megabytes // 5, as_json)
+        write_events(folder / "a.log", 40, as_json)
         assert bench.output("bee-log a.log").count('"type":"event"') == 2
-        log, fifth = bench.race(["bee-log", "a.log"], ["bee-log", "fifth.log"], runs=2)
-        yield Row(f"bee-log, {megabytes} MB of {kind} events: growth", log, "itself on a fifth", fifth, 6, 80)
-        [grouped] = bench.race(_GROUPED.format("fifth.log"), runs=1)
-        yield Row(f"bee-log, {megabytes // 5} MB of {kind} events", fifth, "sed, sort and uniq -c", grouped)
-    if bench.scale == 1:
-        _write_service_log(folder / "a.log", 20)
-        log, drain = bench.race(["bee-log", "a.log"], [bench.pip("drain3") / "python", "-c", _DRAIN, "a.log"], runs=2)
-        yield Row("bee-log, 20 MB of plain events", log, "drain3", drain)
-        (folder / "run.log").write_text(failed_run)
-        cut, small, python = bench.race(
-            ["bee-truncate", "run.log"], ["bee-exec", "--", "true"], [sys.executable, "-c", "pass"], runs=15
-        )
-        yield Row("bee-truncate, the example's failing run", cut, "python -c pass", python)
-        yield Row("bee-exec -- true", small, "python -c pass", python, at_most=6.2)
+        log, grouped = bench.race(["bee-log", "a.log"], _GROUPED.format("a.log"), runs=2)
+        yield Row(f"bee-log, 40 MB of {kind} events", log, "sed, sort and uniq -c", grouped, under_mb=80)
+    write_events(folder / "a.log", 20)
+    log, drain = bench.race(["bee-log", "a.log"], [bench.pip("drain3") / "python", "-c", _DRAIN, "a.log"], runs=2)
+    yield Row("bee-log, 20 MB of plain events", log, "drain3", drain, leads=True)
+    (folder / "run.log").write_text(failed_run)
+    cut, small, python = bench.race(
+        ["bee-truncate", "run.log"], ["bee-exec", "--", "true"], [sys.executable, "-c", "pass"], runs=31
+    )
+    yield Row("bee-truncate, the example's failing run", cut, "python -c pass", python)
+    yield Row("bee-exec -- true", small, "python -c pass", python, at_most=4, leads=True)

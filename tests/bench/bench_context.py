@@ -19,7 +19,7 @@ def write_mixed_text(path, size):
 
 
 def rows(bench):
-    megabytes = 200 * bench.scale
+    megabytes = 200
     pairs = write_mixed_text(bench.folder / "mixed.txt", megabytes * 10**6)
     ours, theirs = ["bee-estimate", "mixed.txt"], ["env", "LC_ALL=C.UTF-8", "wc", "-m", "mixed.txt"]
     measured = json.loads(bench.output(ours).splitlines()[-1])["utf16Units"]

@@ -100,25 +100,20 @@ def agree(bench, report, peer, pattern=r"(\d+) (\d+)", repeats=1):
 
 
 def rows(bench):
-    megabytes = 50 * bench.scale
+    megabytes = 50
     report = write_report(bench.folder / "big.info", megabytes * 10**6, lcov_record)
-    fifth = write_report(bench.folder / "fifth.info", megabytes * 10**6 // 5, lcov_record)
     job = f"bee-lcov, {megabytes} MB of LCOV"
-    if bench.scale == 1:
-        # Ten times this is more than a string of Node can hold, and takes lcov minutes.
-        lcov_parse = ["node", "-e", LCOV_PARSE, bench.npm("lcov-parse"), report]
-        lcov = [bench.apt("lcov", "lcov"), "--summary", report]
-        agree(bench, report, lcov_parse)
-        agree(bench, report, lcov, r"lines\.+: \S+ \((\d+) of (\d+)")
-        bee, node, perl = bench.race(["bee-lcov", report], lcov_parse, lcov)
-        yield Row(job, bee, "lcov-parse", node, at_most=1 / 2, under_mb=200)
-        yield Row(job, bee, "lcov --summary", perl, at_most=1 / 4)
-    whole, part = bench.race(["bee-lcov", report], ["bee-lcov", fifth])
-    yield Row(f"{job}: growth", whole, "itself on a fifth", part, at_most=6)
+    lcov_parse = ["node", "-e", LCOV_PARSE, bench.npm("lcov-parse"), report]
+    lcov = [bench.apt("lcov", "lcov"), "--summary", report]
+    agree(bench, report, lcov_parse)
+    agree(bench, report, lcov, r"lines\.+: \S+ \((\d+) of (\d+)")
+    bee, node, perl = bench.race(["bee-lcov", report], lcov_parse, lcov)
+    yield Row(job, bee, "lcov-parse", node, at_most=1 / 2, under_mb=200, leads=True)
+    yield Row(job, bee, "lcov --summary", perl, at_most=1 / 4)
 
     head, tail = '<coverage><packages><package name="p"><classes>\n', "</classes></package></packages></coverage>\n"
     shapes = [("Cobertura", cobertura_class, 1), ("Cobertura with methods", cobertura_class_with_methods, 2)]
-    for name, render, repeats in shapes if bench.scale == 1 else shapes[:1]:
+    for name, render, repeats in shapes:
         report = write_report(bench.folder / "big.xml", megabytes * 10**6, render, head, tail)
         expat = [sys.executable, "-c", BARE_EXPAT, report]
         agree(bench, report, expat, repeats=repeats)

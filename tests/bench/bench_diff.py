@@ -15,17 +15,16 @@ def file_diff(number):
 
 
 def rows(bench):
-    # git apply holds its whole input, and refuses a gigabyte.
-    for megabytes in (50, 200) if bench.scale == 1 else (800,):
-        with (bench.folder / "big.diff").open("w") as diff:
-            written = files = 0
-            while written < megabytes * 10**6:
-                written, files = written + diff.write(file_diff(files)), files + 1
-        counts = json.loads(bench.output(["bee-diff", "big.diff", "--limit", 0, "--no-save"]))["counts"]
-        # Within a checkout, git would pass over what lies outside the working directory.
-        git = ["env", "GIT_DIR=none", "git", "apply", "--stat", "big.diff"]
-        totals = f"{counts['files']} files changed, {counts['added']} insertions(+), {counts['removed']} deletions(-)"
-        assert bench.output(git).splitlines()[-1].strip() == totals
-        whole, cut, peer = bench.race(["bee-diff", "big.diff"], ["bee", "diff", "big.diff"], git, runs=2)
-        yield Row(f"bee-diff, {megabytes} MB", whole, "git apply --stat", peer, under_mb=80)
-        yield Row(f"bee diff, {megabytes} MB into 16,000 units", cut, "git apply --stat", peer, under_mb=80)
+    megabytes = 50
+    with (bench.folder / "big.diff").open("w") as diff:
+        written = files = 0
+        while written < megabytes * 10**6:
+            written, files = written + diff.write(file_diff(files)), files + 1
+    counts = json.loads(bench.output(["bee-diff", "big.diff", "--limit", 0, "--no-save"]))["counts"]
+    # Within a checkout, git would pass over what lies outside the working directory.
+    git = ["env", "GIT_DIR=none", "git", "apply", "--stat", "big.diff"]
+    totals = f"{counts['files']} files changed, {counts['added']} insertions(+), {counts['removed']} deletions(-)"
+    assert bench.output(git).splitlines()[-1].strip() == totals
+    whole, cut, peer = bench.race(["bee-diff", "big.diff"], ["bee", "diff", "big.diff"], git, runs=2)
+    yield Row(f"bee-diff, {megabytes} MB", whole, "git apply --stat", peer, under_mb=80)
+    yield Row(f"bee diff, {megabytes} MB into 16,000 units", cut, "git apply --stat", peer, under_mb=80)

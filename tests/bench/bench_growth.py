@@ -11,21 +11,21 @@ import bench_diff
 import bench_json
 import bench_results
 import bench_store
-import bench_stream
 import bench_usage
 import bench_workspace
 from bench_code import copy_library
+from service_log import write_service_log
 
 MB = 10**6
 
 
 def truncate(bench, megabytes):
-    bench_stream.write_build_log(bench.folder / "in", megabytes)
-    return "bee-truncate in", "error: unknown type"
+    write_service_log(bench.folder / "in", megabytes, ending="")
+    return "bee-truncate in", "deadlock"
 
 
 def log(bench, megabytes):
-    bench_console._write_service_log(bench.folder / "in", megabytes)
+    bench_console.write_events(bench.folder / "in", megabytes)
     return "bee-log in", "timed out after"
 
 
@@ -66,7 +66,7 @@ def diff(bench, files):
 
 
 def rollout(bench, megabytes):
-    bench_usage.write_log(bench.folder / "in", bench_usage.Rollout(), bench_usage._codex_step, megabytes * MB)
+    bench_usage.write_log(bench.folder / "in", bench_usage.Rollout(), bench_usage.codex_step, megabytes * MB)
     return "bee-rollout in", '"status":"complete"'
 
 
@@ -81,7 +81,7 @@ def audit(bench, files):
 
 
 def grep(bench, files):
-    bench_workspace._make_tree(bench.folder / "tree", files)
+    bench_workspace.make_tree(bench.folder / "tree", files)
     return "bee grep return tree", "return"
 
 
@@ -97,7 +97,7 @@ def preview(bench, items):
 
 
 JOBS = [
-    ("bee-truncate", truncate, 50, "MB of a build's log"),
+    ("bee-truncate", truncate, 20, "MB of a service's log"),
     ("bee-log", log, 20, "MB of a service's log"),
     ("bee-exec", run, 50, "MB of output"),
     ("bee-trx", trx, 20, "MB of JUnit"),
@@ -130,4 +130,3 @@ def table(bench):
         small, large = measured(bench, job, size), measured(bench, job, size * 10)
         time = f"{small.cpu_seconds:.2g} s | {large.cpu_seconds / small.cpu_seconds:.1f} times as long"
         yield f"| `{name}` | {size:,} {unit} | {time} | {small.megabytes:.0f} MB, then {large.megabytes:.0f} |"
-    shutil.rmtree(bench.folder)

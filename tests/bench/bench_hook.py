@@ -11,8 +11,6 @@ _COMMAND = "echo hello"
 
 
 def rows(bench):
-    if bench.scale != 1:
-        return
     folder = bench.folder
     bench.env |= {"CLAUDE_ENV_FILE": str(folder / "lines"), "CODEX_HOME": str(folder / ".codex")}
     (folder / ".codex/rules").mkdir(parents=True)
@@ -36,4 +34,11 @@ def rows(bench):
         assert [bench.output(command) for command in commands].count("hello\n") == 1
         python, without, *parts = bench.race([sys.executable, "-c", "pass"], plain, *commands, runs=30)
         added = Timing(sum(it.seconds for it in parts) - without.seconds, max(it.megabytes for it in parts))
-        yield Row(f"what the hook adds to a small command in {client}", added, "python -c pass", python, at_most=2)
+        yield Row(
+            f"what the hook adds to a small command in {client}",
+            added,
+            "python -c pass",
+            python,
+            2,
+            leads=client == "Claude Code",
+        )

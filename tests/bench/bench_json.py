@@ -28,12 +28,11 @@ def rows(bench):
     for name, megabytes, item, odd in (
         ("objects", 20, order, "/items/12345 (odd status)"),
         ("numbers", 5, lambda number: "null" if number == 54_321 else str(number * 7 % 100_000), "/items/54321 "),
-        ("one string", 20, lambda _: json.dumps("line of text\n" * (1_430_000 * bench.scale)), "/items/0 "),
+        ("one string", 20, lambda _: json.dumps("line of text\n" * 1_430_000), "/items/0 "),
     ):
-        megabytes *= bench.scale
         items = write_items(path, megabytes * 10**6, item)
         shown = bench.output(view)
         assert int(bench.output(count)) == items
         assert odd in shown and (items == 1 or f"<{items} items at /items>" in shown)
-        bee, peer = bench.race(view, count, runs=3 if bench.scale == 1 else 1)
-        yield Row(f"bee-json, {megabytes} MB: {name}", bee, "jq length", peer, under_mb=80)
+        bee, peer = bench.race(view, count, runs=3)
+        yield Row(f"bee-json, {megabytes} MB: {name}", bee, "jq length", peer, under_mb=80, leads=item is order)

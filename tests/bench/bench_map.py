@@ -80,8 +80,6 @@ def table(bench):
 
 
 def rows(bench):
-    if bench.scale > 1:
-        return
     (bench.folder / ".git").mkdir()
     while (files := len(list(bench.folder.glob("code/**/*.py")))) < 2900:
         copy_library(bench.folder / "code" / str(files))

@@ -52,7 +52,7 @@ def write_report(path, start, element, end, size):
 
 
 def rows(bench):
-    megabytes = 50 * bench.scale
+    megabytes = 50
     junit = ('<testsuites><testsuite name="pytest">', junit_case, "</testsuite></testsuites>")
     trx = ('<TestRun id="1"><Results>', trx_result, '</Results><ResultSummary outcome="Failed"/></TestRun>')
     write_report(bench.folder / "r.xml", *junit, megabytes * 10**6)
@@ -60,15 +60,14 @@ def rows(bench):
     peer = [bench.pip("junitparser") / "python", "-c", JUNITPARSER, "r.xml"]
     assert json.loads(bench.output("bee-trx r.xml --limit 0"))["counts"]["failed"] == int(bench.output(peer))
     bee, junitparser, expat = bench.race(["bee-trx", "r.xml"], peer, [sys.executable, "-c", EXPAT, "r.xml"])
-    yield Row(f"bee-trx, {megabytes} MB of JUnit", bee, "junitparser", junitparser, 1 / 1.5, 60)
+    yield Row(f"bee-trx, {megabytes} MB of JUnit", bee, "junitparser", junitparser, 1 / 1.5, 60, leads=True)
     yield Row(f"bee-trx, {megabytes} MB of JUnit", bee, "bare expat", expat, 1.3)
     bee, expat = bench.race(["bee-trx", "r.trx"], [sys.executable, "-c", EXPAT, "r.trx"])
     yield Row(f"bee-trx, {megabytes} MB of TRX", bee, "bare expat", expat, 1.3, 60)
-    if bench.scale == 1:
-        write_report(bench.folder / "small.xml", *junit, 5000)
-        shop = CHECKOUT / "examples" / "shop" / "report.xml"
-        small, failing, python = bench.race(
-            ["bee-trx", "small.xml"], ["bee-trx", shop], [sys.executable, "-c", "pass"], runs=31
-        )
-        yield Row("bee-trx, a 5 kB report", small, "python -c pass", python, 5.5)
-        yield Row("bee-trx, the example's 123 failures", failing, "python -c pass", python)
+    write_report(bench.folder / "small.xml", *junit, 5000)
+    shop = CHECKOUT / "examples" / "shop" / "report.xml"
+    small, failing, python = bench.race(
+        ["bee-trx", "small.xml"], ["bee-trx", shop], [sys.executable, "-c", "pass"], runs=31
+    )
+    yield Row("bee-trx, a 5 kB report", small, "python -c pass", python, 3.5, leads=True)
+    yield Row("bee-trx, the example's 123 failures", failing, "python -c pass", python)

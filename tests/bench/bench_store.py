@@ -77,7 +77,7 @@ def growth(bench, small, large, number):
     for name, request in (requests | {"--by-item": [QUERIES["typical query"], "--by-item"]}).items():
         many, few = bench.race(preview(large, *request), preview(small, *request), runs=RUNS)
         job = f"preview of {number:,} items on {large.partition('-')[0]}, {name}"
-        yield Row(job, many, f"the same of {SMALL * bench.scale:,}", few, at_most=3 if number == LARGE else None)
+        yield Row(job, many, f"the same of {SMALL:,}", few, at_most=3)
 
 
 def beside_bm25s(bench, root, number):
@@ -93,7 +93,7 @@ def beside_bm25s(bench, root, number):
 
 
 def rows(bench):
-    few, many = SMALL * bench.scale, LARGE * bench.scale
+    few, many = SMALL, LARGE
     small, local = fill(bench, "sqlite", few), fill(bench, "sqlite", many)
     yield from growth(bench, small, local, many)
     yield beside_bm25s(bench, local, many)

@@ -19,12 +19,11 @@ def write_build_log(path, megabytes):
 def rows(bench):
     yield from _service_with_a_failed_run(bench)
     yield from _build(bench)
-    if bench.scale == 1:
-        yield from _lines_that_all_differ(bench)
+    yield from _lines_that_all_differ(bench)
 
 
 def _service_with_a_failed_run(bench):
-    megabytes, log = 100 * bench.scale, bench.folder / "service.log"
+    megabytes, log = 100, bench.folder / "service.log"
     shutil.copytree(CHECKOUT / "examples" / "shop", bench.folder / "shop")
     write_service_log(log, megabytes, ending=bench.output("cd shop && pytest"))
     printed = bench.output("bee-truncate service.log --as text")
@@ -35,7 +34,7 @@ def _service_with_a_failed_run(bench):
         "cat service.log | bee-truncate", "cat service.log | tee saved.log | grep -iE 'error|fail' | tail"
     )
     job = f"bee-truncate, {megabytes} MB of a service's log and a failed run"
-    yield Row(job, bee, "tee, grep and tail", pipeline, at_most=4, under_mb=60)
+    yield Row(job, bee, "tee, grep and tail", pipeline, at_most=4, under_mb=60, leads=True)
 
 
 def _lines_that_all_differ(bench):
@@ -51,7 +50,7 @@ def _lines_that_all_differ(bench):
 
 
 def _build(bench):
-    megabytes = 200 * bench.scale
+    megabytes = 200
     write_build_log(bench.folder / "build.log", megabytes)
     assert "error: unknown type" in bench.output("bee-truncate build.log")
     bee, pipeline = bench.race(

@@ -24,14 +24,14 @@ def _outputs(chance):
         yield source[start : start + min(int(chance.lognormvariate(6.5, 1.3)), 10_000)]
 
 
-def _codex_step(log, chance, output):
+def codex_step(log, chance, output):
     log.add("response_item", type="reasoning", summary=[], encrypted_content=chance.randbytes(400).hex())
     log.shell(f"sed -n 1,{chance.randrange(400)}p shop/cart.py", output)
     log.request(chance.randrange(20_000, 90_000), chance.randrange(20_000), 300, 100, rate_limits=_LIMITS)
 
 
 def _wordy_codex_step(log, chance, output):
-    _codex_step(log, chance, output * 7)
+    codex_step(log, chance, output * 7)
 
 
 def _claude_step(log, chance, output):
@@ -59,9 +59,9 @@ def rows(bench):
     ccusage = next(modules.glob("@ccusage/*/bin/ccusage"))
     ccusage.chmod(0o755)
     bench.env |= {"CODEX_HOME": str(bench.folder / "codex"), "CLAUDE_CONFIG_DIR": str(bench.folder / "claude")}
-    megabytes = 200 * bench.scale
+    megabytes = 200
     for harness, kind, name, log, step in (
-        ("codex", "codex log", _CODEX_NAME, Rollout(), _codex_step),
+        ("codex", "codex log", _CODEX_NAME, Rollout(), codex_step),
         ("codex", "codex log of long outputs", _CODEX_NAME, Rollout(), _wordy_codex_step),
         ("claude", "claude log", "projects/shop/{}.jsonl", Transcript(), _claude_step),
     ):
@@ -72,12 +72,11 @@ def rows(bench):
         totals = json.loads(bench.output(theirs, (0,)))["totals"]
         assert (consumed["total"], consumed["output"]) == (totals["totalTokens"], totals["outputTokens"])
         beside = {}
-        if bench.scale == 1 and step is _wordy_codex_step:
+        if step is _wordy_codex_step:
             beside["that log's SHA-256 alone, in Python"] = [sys.executable, "-c", _HASH_ALONE, path]
-        elif bench.scale == 1:
+        else:
             beside["the same from a pipe"] = f"cat {shlex.quote(str(path))} | bee-rollout"
-        bee, peer, *others = bench.race(ours, theirs, *beside.values(), runs=21 if bench.scale == 1 else 3)
-        ceiling = 80 if bench.scale == 1 else None
-        yield Row(f"bee-rollout, {megabytes} MB {kind}", bee, "ccusage", peer, 1.5, ceiling)
+        bee, peer, *others = bench.race(ours, theirs, *beside.values(), runs=21)
+        yield Row(f"bee-rollout, {megabytes} MB {kind}", bee, "ccusage", peer, 1.5, 80, leads=step is codex_step)
         yield from (Row(job, timing, "ccusage", peer) for job, timing in zip(beside, others, strict=True))
         path.unlink()

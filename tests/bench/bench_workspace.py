@@ -32,7 +32,7 @@ def _functions(chance):
         yield "\n".join([*lines, f"    return {c}\n\n\n"])
 
 
-def _make_tree(top, files):
+def make_tree(top, files):
     chance = random.Random(7)
     functions = list(_functions(chance))
     for number in range(files):
@@ -49,7 +49,7 @@ def _records(bench, command):
 
 
 def _beside_ripgrep(bench, job, ours, theirs, start_up):
-    bee, peer, idle = bench.race(ours, theirs, start_up, runs=9 if bench.scale == 1 else 3)
+    bee, peer, idle = bench.race(ours, theirs, start_up, runs=9)
     return Row(job, bee, "ripgrep", peer, at_most=5 + idle.seconds / peer.seconds)
 
 
@@ -66,13 +66,13 @@ def _front_door_on_the_library(bench, ripgrep):
     recalled = _records(bench, cut.split()[-3:-1])
     assert {f"{it['path']}:{it['line']}" for it in recalled} == {":".join(it.split(":")[:2]) for it in expected}
     bee, peer = bench.race(ours, theirs, runs=15)
-    return Row("bee grep import, 16 copies of the standard library", bee, "rg -n", peer, at_most=4)
+    return Row("bee grep import, 16 copies of the standard library", bee, "rg -n", peer, at_most=4, leads=True)
 
 
 def rows(bench):
     ripgrep = [bench.apt("rg", "ripgrep"), *_RIPGREP]
-    files = _FILES * bench.scale
-    _make_tree(bench.folder / "tree", files)
+    files = _FILES
+    make_tree(bench.folder / "tree", files)
     # Start-up is the same call on a tree that has only the ignore file.
     (bench.folder / "empty").mkdir()
     (bench.folder / "empty" / ".gitignore").write_text(_IGNORED)
@@ -89,11 +89,9 @@ def rows(bench):
     assert found and found == sorted(bench.output(theirs).splitlines())
     yield _beside_ripgrep(bench, f"bee-find, {files:,} files", ours, theirs, ["bee-find", "*.py", "empty"])
 
-    if bench.scale == 1:
-        yield _front_door_on_the_library(bench, ripgrep[0])
+    yield _front_door_on_the_library(bench, ripgrep[0])
 
-    size = 200_000_000 * bench.scale
+    size = 200_000_000
     command = ["bee-exec", "--timeout", "0", "--", f"yes 'compiled one more unit of the build' | head -c {size}"]
-    if bench.scale == 1:
-        assert json.loads(bench.output(command).splitlines()[-1])["counts"]["bytes"] == size
+    assert json.loads(bench.output(command).splitlines()[-1])["counts"]["bytes"] == size
     yield Row(f"bee-exec, {size // 10**6:,} MB of output", bench.once(command), under_mb=60)

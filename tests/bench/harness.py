@@ -38,6 +38,8 @@ class Row:
     peer: Timing | None = None
     at_most: float | None = None
     under_mb: float | None = None
+    # It is in the first table, which has each main job beside its best peer.
+    leads: bool = False
 
 
 class MissingPeer(Exception):
@@ -45,11 +47,10 @@ class MissingPeer(Exception):
 
 
 class Bench:
-    """`scale` is 1 for the usual size and 10 for ten times that. Inputs go into `folder`, where commands run."""
+    """Inputs go into `folder`, where commands run."""
 
-    def __init__(self, subject, scale):
-        self.scale = scale
-        self.folder = BUILD / f"{subject}-{scale}"
+    def __init__(self, subject):
+        self.folder = BUILD / subject
         shutil.rmtree(self.folder, ignore_errors=True)
         self.folder.mkdir(parents=True)
         slowing = ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED", "BEE_")
@@ -73,9 +74,9 @@ class Bench:
             raise RuntimeError(f"{command} exited {code}")
         return Timing(float(seconds), int(peak) / (1e6 if sys.platform == "darwin" else 1e6 / 1024), float(cpu))
 
-    def race(self, *commands, runs=None):
+    def race(self, *commands, runs=5):
         """Each command's best time and highest peak, over runs that take turns. A busy host only ever adds time."""
-        rounds = [[self.once(command) for command in commands] for _ in range(runs or (5 if self.scale == 1 else 1))]
+        rounds = [[self.once(command) for command in commands] for _ in range(runs)]
         return [
             Timing(min(it.seconds for it in timings), max(it.megabytes for it in timings))
             for timings in zip(*rounds, strict=True)
