@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import chain, compress
 
-from bee.console.lines import clean_all
+from bee.console.lines import LONGEST_LINE, clean_all
 from bee.console.rules import OwnRule, from_first_match, possible_rules
 from bee.console.service_lines import START, own_text
 from bee.text.alarms import without_ids
@@ -70,7 +70,7 @@ class Sieve:
         return page.indexes_of(open_kinds) if len(open_kinds) < len(page.kinds) else range(page.line_count)
 
     def _learn_kinds(self, kinds: list[bytes], examples: list[bytes]) -> None:
-        lines = list(map(zeroed, examples))
+        lines = [zeroed(line[:LONGEST_LINE]) for line in examples]
         wordings = [wording_of(line) if ord("0") in line else line for line in lines]
         new = {wording: line for wording, line in zip(wordings, lines, strict=True) if wording not in self._by_wording}
         verdicts = _verdicts_on(self._texts_of(list(new.values())))

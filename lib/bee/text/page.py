@@ -22,6 +22,8 @@ _SAMPLE_BYTES = 1 << 10
 _FEW_OF = 20
 # Numbers that exist already need not be made for each line, and freed.
 _INDEXES = list(range(1 << 12))
+# Split into words, a line takes many times its own memory.
+_LONGEST_WORDED = 1 << 14
 _MANY_KINDS = 400
 _ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _BEFORE_A_WORD = re.compile(rb"(?:\x1b|\^\[|\\u000b)\[[0:;?]*[A-Za-z]|[IWEF](?=0000 00:)")
@@ -81,7 +83,7 @@ class Page:
 
 def _by_kind(data: bytes) -> Kinds:
     left = without_ids(data)
-    first = left[: left.find(b"\n") + 1]
+    first = left[: left.find(b"\n", 0, _SAMPLE_BYTES) + 1]
     if first and left.endswith(first * 2) and left == first * (lines := len(left) // len(first)):
         return {first: range(lines)}
     indexes = defaultdict(list)
@@ -128,5 +130,7 @@ def with_words_apart(data: bytes) -> bytes:
 
 def wording_of(line: bytes) -> bytes:
     """Equal for lines that differ only in words with a digit in them. It knows more ids than a kind, and is slower."""
+    if len(line) > _LONGEST_WORDED:
+        return line
     words = with_words_apart(zeroed(line)).translate(_WORDS_ONLY).split()
     return b" ".join([*filter(bytes.isalpha, words), line.translate(None, _ALPHANUMERIC)])
