@@ -4,7 +4,8 @@ import io
 import os
 import stat
 from collections.abc import Callable, Iterator
-from typing import Protocol
+from contextlib import suppress
+from typing import Any, Protocol
 
 import webencodings
 
@@ -21,6 +22,14 @@ class Readable(Protocol):
     def read(self, size: int, /) -> bytes: ...
 
 
+def _widen_pipe(file: Any) -> None:
+    """On Linux, so that its writer can work ahead and a read seldom waits."""
+    with suppress(ImportError, AttributeError, OSError):
+        import fcntl
+
+        fcntl.fcntl(file.fileno(), fcntl.F_SETPIPE_SZ, CHUNK_BYTES)
+
+
 class _Metered:
     """Hashes and counts the raw bytes that pass."""
 
@@ -33,6 +42,8 @@ class _Metered:
     def read(self, size: int, /) -> bytes:
         data = self._file.read(size)
         self.hash.update(data)
+        if self.size < CHUNK_BYTES <= self.size + len(data):
+            _widen_pipe(self._file)
         self.size += len(data)
         for observe in self._observers:
             observe(data)
