@@ -209,7 +209,7 @@ def test_a_long_file_that_is_rewritten_with_less_coverage_has_lost_it(bee):
 
 def test_a_pass_of_a_namesake_proves_a_fix_only_if_all_passes_are_named(bee):
     old = write("old.xml", junit(case("a", failure("no")), case("a", failure("no"))))
-    new = junit(case("a", failure("no", element="flakyFailure")), case("a", failure("no")), case("b"))
+    new = junit(case("a", failure("no")), case("b"), case("a", failure("no", element="flakyFailure")))
     told = [bee("compare", old, stdin=bee("trx", *flags, stdin=new).raw) for flags in ((), ("--include-passed",))]
     assert [[it.get("inferred", False) for it in result.of("fixed")] for result in told] == [[True], [False]]
 

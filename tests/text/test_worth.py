@@ -2,6 +2,7 @@
 
 import pytest
 
+from reports import case, failure, junit
 from support import run
 
 STARTS, FAILS = "##[group]Run ./check", "##[error]Process completed with exit code 1."
@@ -97,12 +98,21 @@ def test_the_ends_get_half_the_room_unless_a_sure_error_leads(said, least, most)
     assert least <= sum(it.startswith("step") for it in shown) / len(shown) <= most
 
 
-def test_after_exit_0_the_start_gets_most_of_the_room():
+def shares_after(report):
+    """How a text's start, its errors and its end share the room, if the summary of this report follows it."""
     lines = [*filler(200, "head"), *(f"{line[:-6]} ERROR" for line in filler(200, "host")), *filler(200, "tail")]
-    succeeded = run("exec", "--", "true").stdout.strip()
-    shown = kept([*lines, succeeded], 6000)
-    head, errors, tail = (sum(it.startswith(word) for it in shown) / len(shown) for word in ("head", "host", "tail"))
+    shown = kept([*lines, run("trx", stdin=report).stdout.splitlines()[-1]], 6000)
+    return [sum(it.startswith(word) for it in shown) / len(shown) for word in ("head", "host", "tail")]
+
+
+def test_after_exit_0_the_start_gets_most_of_the_room():
+    head, errors, tail = shares_after(junit(case("a")))
     assert 0.5 < head < 0.65 and 0.15 < errors < 0.3 and 0.15 < tail < 0.25
+
+
+def test_after_a_failure_the_errors_get_it():
+    _, errors, _ = shares_after(junit(case("a", failure("no"))))
+    assert errors > 0.9
 
 
 def test_in_a_job_the_first_failing_step_counts_most_and_its_end_more_than_its_start():
