@@ -1,6 +1,8 @@
 """Entry points: `bee.launch:trx` is bee-trx, and so for every module in bee.commands."""
 
+import atexit
 import gc
+import os
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -16,6 +18,24 @@ def __getattr__(name: str) -> Callable[[], int]:
 
 
 def _launch(name: str) -> int:
+    exit_codes: list[int] = []
+    # A program that calls an entry point ends in its own way.
+    if os.path.basename(sys.argv[0]).startswith("bee") and sys.argv[0] in sys.orig_argv:
+        # Registered first, so that it runs after all other handlers.
+        atexit.register(_end_at_once, exit_codes)
+    exit_codes.append(_run(name))
+    return exit_codes[0]
+
+
+def _end_at_once(exit_codes: list[int]) -> None:
+    """Taking every module apart would add a tenth to a small run. The output has been flushed by now."""
+    if exit_codes:
+        # For the `finally` clauses of generators that an error left in a cycle.
+        gc.collect()
+        os._exit(exit_codes[0])
+
+
+def _run(name: str) -> int:
     # Importing makes many objects and no garbage; not looking at them saves a tenth of the start-up.
     gc.disable()
     _import_msgspec_alone()

@@ -61,3 +61,8 @@ assert msgspec.toml.decode("a = 1") == {"a": 1} and platform.python_version()
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_program_that_calls_an_entry_point_keeps_its_own_exit_code():
+    program = "import sys; from bee.launch import ls; sys.argv = ['bee-ls']; assert ls() == 0; sys.exit(7)"
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == 7

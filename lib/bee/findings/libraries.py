@@ -8,17 +8,27 @@ _GO_LIBRARY = (
     "|iter|log|maps|math|mime|net|os|path|reflect|regexp|runtime|slices|sort|strconv|strings|sync|syscall|testing|text"
     "|time|unicode"
 )
-_LIBRARY_PATH = (
-    r"(?:^|/)(?:site-packages|dist-packages|node_modules|vendor|_pytest|\.cargo|\.rustup|rustlib|\.nuget|gems"
-    r"|\.rbenv|\.rvm|lib/(?:python|pypy|ruby)[\d.]*t?|python[\d.]*/lib|pkg/mod|rustc/[0-9a-f]{8,}"
+_GO_PATH = (
+    rf"(?:^|/)(?:go(?:lang)?[\d.-]*|libexec|x64|toolchain[^/]*)/src/(?:{_GO_LIBRARY})/"
+    r"|^(?:_testmain\.go|(?:runtime(?:/debug)?|testing|reflect|sync|strings|strconv|bytes|fmt|sort|slices|time|net/http"
+    r"|encoding/json)/\w+\.go$)"
+)
+_FOLDERS = frozenset([
+    "site-packages", "dist-packages", "node_modules", "vendor", "_pytest", ".cargo", ".rustup", "rustlib", ".nuget",
+    "gems", ".rbenv", ".rvm", "_deps", "vcpkg_installed", ".conan", ".conan2", "node-gyp", ".node-gyp", "libsanitizer",
+    "compiler-rt", "sysdeps", "csu", "nptl", "libstdc++-v3",
+])  # fmt: skip
+_STARTS = (
+    "node:", "[eval]", "<", "phar:", "/usr/bin/", "/usr/local/bin/",
+    *(f"/usr/{local}share/{name}/" for local in ("", "local/") for name in ("php", "ruby", "nodejs")),
+    *(f"{top}library/{name}/" for top in ("", "/", "./", "/./") for name in ("std", "core", "alloc", "test")),
+    *(f"{top}lib{name}/" for top in ("", "src/") for name in ("std", "core", "alloc")),
+)  # fmt: skip
+_OTHER_PATH = (
+    r"(?:^|/)(?:lib/(?:python|pypy|ruby)[\d.]*t?|python[\d.]*/lib|pkg/mod|rustc/[0-9a-f]{8,}"
     r"|usr/(?:local/)?(?:include|lib\d*)|include/(?:c\+\+|python[\d.]+\w?)|lib/(?:gcc|clang)"
-    r"|[\w.]+\.(?:sdk|xctoolchain)|opt/homebrew|nix/store|_deps|vcpkg_installed|\.conan2?|\.?node-gyp"
-    r"|libsanitizer|compiler-rt|sysdeps|csu|nptl|libstdc\+\+-v3"
-    rf"|(?:go(?:lang)?[\d.-]*|libexec|x64|toolchain[^/]*)/src/(?:{_GO_LIBRARY}))/"
-    r"|(?:bin|scripts)/(?:pytest|py\.test|django-admin|coverage)$"
-    r"|^(?:node:|\[eval\]|internal/.*\.js$|<|phar:|/usr/(?:local/)?(?:bin|share/(?:php|ruby|nodejs))/|_testmain\.go"
-    r"|(?:runtime(?:/debug)?|testing|reflect|sync|strings|strconv|bytes|fmt|sort|slices|time|net/http|encoding/json)"
-    r"/\w+\.go$|/?(?:\./)?library/(?:std|core|alloc|test)/|(?:src/)?lib(?:core|std|alloc)/)"
+    r"|[\w.]+\.(?:sdk|xctoolchain)|opt/homebrew|nix/store)/"
+    r"|(?:bin|scripts)/(?:pytest|py\.test|django-admin|coverage)$|^internal/.*\.js$"
 )
 DOTNET_LIBRARIES = (
     "System.", "Microsoft.", "NUnit.", "Xunit.", "FluentAssertions.", "AwesomeAssertions.", "Shouldly.", "Moq.",
@@ -42,4 +52,7 @@ JVM_LIBRARIES = (
 
 @lru_cache(maxsize=4096)
 def is_library_path(path: str) -> bool:
-    return re.search(_LIBRARY_PATH, path.lower().replace("\\", "/")) is not None
+    path = path.lower().replace("\\", "/")
+    if path.startswith(_STARTS) or not _FOLDERS.isdisjoint(path.split("/")[:-1]):
+        return True
+    return bool(re.search(_OTHER_PATH, path) or (("/src/" in path or ".go" in path) and re.search(_GO_PATH, path)))
