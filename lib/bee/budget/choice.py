@@ -1,13 +1,16 @@
 """What one plan prints, and what it leaves out."""
 
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from bee.budget.offers import RecordOffer
 from bee.budget.passages import LineOffer, items_produced, passages_of
 from bee.state.cuts import SavedCut, mark_of
 from bee.stream.entries import Entry, entry_of
 from bee.stream.records import Record, Text
-from bee.text.excerpt import Excerpt
+
+if TYPE_CHECKING:
+    from bee.text.excerpt import Excerpt
 
 
 class Choice:
@@ -49,7 +52,7 @@ def place_finding(choice: Choice, offer: RecordOffer, cap: int | None) -> None:
     choice.shortened += entry is not offer.original
 
 
-def place_text(choice: Choice, excerpt: Excerpt, offers: list[LineOffer], cap: int | None) -> None:
+def place_text(choice: Choice, excerpt: "Excerpt", offers: list[LineOffer], cap: int | None) -> None:
     passages = passages_of(offers, cap)
     for passage in passages:
         choice.placed.append(((passage.position, passage.record.line), entry_of(passage.record)))

@@ -1,6 +1,7 @@
 """Cutting one stream to a budget, with a receipt."""
 
 from collections import Counter
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import UNSET
@@ -9,7 +10,6 @@ from bee.budget.choice import Choice, place_finding, place_record, place_text
 from bee.budget.offers import Lane, Pool, RecordOffer
 from bee.budget.passages import LineOffer, TextLane
 from bee.budget.plan import Lanes, Plan
-from bee.budget.stream_text import StreamText
 from bee.budget.turns import FilePool, listed_within, standing_of
 from bee.state.cuts import ID_LENGTH, SavedCut, StreamSaver
 from bee.stream.entries import Batch, Entry, TextChunk, entry_of, revised
@@ -18,6 +18,9 @@ from bee.stream.problems import BudgetTooSmall
 from bee.stream.records import Source, Text
 from bee.stream.summary import Receipt, Summary
 from bee.stream.units import clip
+
+if TYPE_CHECKING:
+    from bee.budget.stream_text import StreamText
 
 _MAIN, _SUPPORTING, _MINOR = _RANKS = range(3)
 _ADJUSTMENTS = 6
@@ -109,9 +112,11 @@ class Cut:
         self._has_findings = True
         return _MAIN
 
-    def _text(self, position: int, budget: int) -> StreamText:
+    def _text(self, position: int, budget: int) -> "StreamText":
         stream = len(self._summaries)
         if stream not in self._texts:
+            from bee.budget.stream_text import StreamText
+
             self._texts[stream] = StreamText(position, budget, self._paging, self._root)
         return self._texts[stream]
 

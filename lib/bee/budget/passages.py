@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from bee.stream.entries import entry_of
 from bee.stream.forms import Form
 from bee.stream.records import USEFUL_START, Text
-from bee.text.excerpt import Excerpt
 from bee.text.line import Line, shortened_line
 from bee.text.passages import runs_of, text_record
+
+if TYPE_CHECKING:
+    from bee.text.excerpt import Excerpt
 
 _LONG_LINE = 400
 _GAP_MARKER = len("[from line 1000000000]")
@@ -42,7 +45,7 @@ class LineOffer:
 class TextLane:
     contiguous = True
 
-    def __init__(self, excerpt: Excerpt, form: Form, budget: int, may_shorten: bool, lines: list[Line]) -> None:
+    def __init__(self, excerpt: "Excerpt", form: Form, budget: int, may_shorten: bool, lines: list[Line]) -> None:
         self.excerpt = excerpt
         self.least_cap = min(max(budget // 8, USEFUL_START), _LONG_LINE) if may_shorten else None
         self._form = form
@@ -117,7 +120,7 @@ def passages_of(offers: Iterable[LineOffer], cap: int | None) -> list[Passage]:
     return [Passage([by_line[line.key] for line in run], cap) for run in runs]
 
 
-def items_produced(excerpt: Excerpt, passages: list[Passage]) -> int:
+def items_produced(excerpt: "Excerpt", passages: list[Passage]) -> int:
     """The text's records: those that came as such and, of raw text, each passage and each gap."""
     produced = excerpt.record_count
     following = {position: first for position, (first, _) in excerpt.raw_spans.items()}

@@ -5,14 +5,19 @@ to stop in its own way runs `held`: there a signal is only noted, and the work a
 """
 
 import os
-import signal
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bee.stream.problems import INCOMPLETE, BeeError
+
+if TYPE_CHECKING:
+    import signal
+else:
+    # The same functions without enums, which for fifty signals cost every run two milliseconds.
+    import _signal as signal
 
 _NAMES = ("INT", "TERM", "HUP", "QUIT", "ABRT", "USR1", "USR2", "ALRM", "VTALRM", "PROF", "XCPU", "PWR", "STKFLT")
 _ENDING = [getattr(signal, f"SIG{name}") for name in _NAMES if hasattr(signal, f"SIG{name}")]
