@@ -75,7 +75,7 @@ def rows(bench):
         if step is _wordy_codex_step:
             beside["that log's SHA-256 alone, in Python"] = [sys.executable, "-c", _HASH_ALONE, path]
         else:
-            beside["the same from a pipe"] = f"cat {shlex.quote(str(path))} | bee-rollout"
+            beside[f"bee-rollout, that {kind} from a pipe"] = f"cat {shlex.quote(str(path))} | bee-rollout"
         bee, peer, *others = bench.race(ours, theirs, *beside.values(), runs=21)
         yield Row(f"bee-rollout, {megabytes} MB {kind}", bee, "ccusage", peer, 1.5, 80, leads=step is codex_step)
         yield from (Row(job, timing, "ccusage", peer) for job, timing in zip(beside, others, strict=True))
