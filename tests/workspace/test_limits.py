@@ -14,7 +14,8 @@ from workspace_support import content, edit, envelope, tree
 
 def capped(line, megabytes=500):
     """What is quadratic in these inputs takes many minutes."""
-    return shell(f"ulimit -v {megabytes * 1000}; ulimit -t 60; {line}").assert_valid()
+    # glibc reserves 64 MB of addresses for each thread that overlaps another. That is no memory, but the cap counts it.
+    return shell(f"export MALLOC_ARENA_MAX=1; ulimit -v {megabytes * 1000}; ulimit -t 60; {line}").assert_valid()
 
 
 @pytest.mark.parametrize(
